@@ -1,0 +1,24 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.hiptrace</groupId>
+    <artifactId>hiptrace-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>hiptrace-instrumentation</artifactId>
+  <description>Finds Java code that calls GPUs and wraps it in scopes.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.hiptrace</groupId>
+      <artifactId>hiptrace-bootstrap</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>net.bytebuddy</groupId>
+      <artifactId>byte-buddy</artifactId>
+    </dependency>
+  </dependencies>
+</project>
