@@ -9,4 +9,28 @@
 
   <artifactId>hiptrace-trace-format</artifactId>
   <description>Reads hiptrace traces.</description>
+
+  <dependencies>
+    <!-- Only the agent writes; reading needs no other jar. -->
+    <dependency>
+      <groupId>net.openhft</groupId>
+      <artifactId>chronicle-queue</artifactId>
+      <optional>true</optional>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>test-jar</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

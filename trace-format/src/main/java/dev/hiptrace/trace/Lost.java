@@ -1,0 +1,42 @@
+package dev.hiptrace.trace;
+
+import java.util.OptionalLong;
+
+/** Records that are missing from a trace. */
+public final class Lost implements TraceRecord {
+  /** Why records are missing. */
+  public enum Cause {
+    /** The application made them faster than they could be written. */
+    BUFFER_FULL,
+    /** The GPU had not finished the work when the JVM exited. */
+    NEVER_REPORTED,
+    /** The GPU runtime dropped them. */
+    DROPPED_BY_RUNTIME,
+    /** The GPU runtime was in use before the agent could hook it. */
+    BEFORE_HOOK,
+    /** Tracing ended before the application did; a {@link Notice} says why. */
+    CUT_SHORT,
+    /** The oldest records were deleted to keep the trace within its size. */
+    AGED_OUT,
+    /** The trace's files were damaged after they were written. */
+    DAMAGED
+  }
+
+  private final Cause cause;
+  private final OptionalLong count;
+
+  Lost(Cause cause, OptionalLong count) {
+    this.cause = cause;
+    this.count = count;
+  }
+
+  /** Why records are missing. */
+  public Cause cause() {
+    return cause;
+  }
+
+  /** How many; empty for a gap of unknown size. */
+  public OptionalLong count() {
+    return count;
+  }
+}

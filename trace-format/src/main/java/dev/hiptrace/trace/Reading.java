@@ -1,0 +1,223 @@
+package dev.hiptrace.trace;
+
+import dev.hiptrace.trace.encoding.ChunkWord;
+import dev.hiptrace.trace.encoding.Field;
+import dev.hiptrace.trace.encoding.Layout;
+import dev.hiptrace.trace.encoding.Piece;
+import dev.hiptrace.trace.encoding.RecordKind;
+import dev.hiptrace.trace.encoding.Signature;
+import dev.hiptrace.trace.encoding.StatusWord;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.OptionalLong;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One pass over a trace: its queues in order, then what a dead process left in its rings. */
+final class Reading implements Closeable {
+  private static final List<RecordKind> KINDS = List.of(RecordKind.values());
+  private static final Pattern QUEUE_NAME = Pattern.compile(Layout.QUEUE_PREFIX + "(\\d{1,9})");
+
+  private final Path folder;
+  private final Definitions definitions;
+  private final Consumer<? super TraceRecord> listener;
+  private final Map<Integer, ChunkDecoder> decoders = new HashMap<>();
+  private @Nullable QueueFile queue;
+  private int queueNumber;
+  private boolean refreshDefinitions;
+  private long recordsSeen;
+  private long recordsAgedOut;
+  private long recordsUnusable;
+  private boolean damaged;
+  private long latestNs;
+
+  Reading(Path folder, Definitions definitions, Consumer<? super TraceRecord> listener) {
+    this.folder = folder;
+    this.definitions = definitions;
+    this.listener = listener;
+  }
+
+  /** Delivers what has been committed to queues since the last call. */
+  void readQueues(Status status) throws IOException {
+    definitions.readNew();
+    refreshDefinitions = status.state() == Trace.State.RUNNING;
+    // Listed first: a queue is complete once a later one exists.
+    List<Integer> later = laterQueues();
+    readOpenQueue();
+    for (int number : later) {
+      QueueFile next = QueueFile.open(Layout.queueFolder(folder, number));
+      if (next != null) {
+        close();
+        queue = next;
+        queueNumber = number;
+        readOpenQueue();
+      }
+    }
+  }
+
+  /** Ends the pass, given a status that was read before the queues last were. */
+  void finish(Status status) throws IOException {
+    long missing =
+        Math.max(0, status.get(StatusWord.RECORDS_QUEUED) - recordsSeen - recordsAgedOut);
+    if (status.state() != Trace.State.RUNNING) {
+      readRings();
+      damaged |= definitions.hasUnreadBytes();
+    }
+    long windowBeginNs = status.get(StatusWord.WINDOW_BEGIN_NS);
+    if (windowBeginNs != 0) {
+      long[] fields = new long[Layout.MAX_FIELDS];
+      long endNs = Math.max(latestNs, status.get(StatusWord.LAST_SEEN_NS));
+      fields[Field.BEGIN_NS] = windowBeginNs;
+      fields[Field.DURATION_NS] = Math.max(0, endNs - windowBeginNs);
+      listener.accept(new Window(fields, definitions));
+    }
+    definitions.notices.forEach(text -> listener.accept(new Notice(text)));
+    status.report(listener);
+    if (recordsAgedOut > 0) {
+      listener.accept(new Lost(Lost.Cause.AGED_OUT, OptionalLong.of(recordsAgedOut)));
+    }
+    missing += recordsUnusable;
+    if (missing > 0 || damaged) {
+      listener.accept(new Lost(Lost.Cause.DAMAGED, TimedRecord.when(missing > 0, missing)));
+    }
+  }
+
+  private List<Integer> laterQueues() throws IOException {
+    try (Stream<Path> entries = Files.list(folder)) {
+      return entries
+          .filter(Files::isDirectory)
+          .map(entry -> QUEUE_NAME.matcher(String.valueOf(entry.getFileName())))
+          .filter(Matcher::matches)
+          .map(name -> Integer.parseInt(name.group(1)))
+          .filter(number -> number > queueNumber)
+          .sorted()
+          .toList();
+    }
+  }
+
+  private void readOpenQueue() throws IOException {
+    QueueFile file = queue;
+    if (file == null) {
+      return;
+    }
+    for (ByteBuffer excerpt = file.next(); excerpt != null; excerpt = file.next()) {
+      Piece piece = Piece.readFrom(excerpt);
+      if (piece == null) {
+        damaged = true;
+      } else if (piece.chunk() != Piece.QUEUE_HEADER) {
+        if (refreshDefinitions) {
+          definitions.readNew();
+        }
+        decode(piece);
+      } else if (!damaged && (recordsSeen == 0 || refreshDefinitions)) {
+        recordsAgedOut = Math.max(recordsAgedOut, piece.sequence() - recordsSeen);
+      }
+    }
+  }
+
+  private void readRings() throws IOException {
+    Path file = folder.resolve(Layout.RINGS_FILE);
+    if (!Files.isRegularFile(file)) {
+      return;
+    }
+    try (FileChannel rings = FileChannel.open(file)) {
+      ByteBuffer chunk = Layout.buffer(Layout.CHUNK_BYTES);
+      NavigableMap<Long, Integer> bySequence = new TreeMap<>();
+      long count = Math.min(Math.ceilDiv(rings.size(), Layout.CHUNK_BYTES), Layout.MAX_CHUNKS);
+      for (int index = 0; index < count; index++) {
+        rings.read(
+            chunk.clear().limit(Layout.CHUNK_HEADER_BYTES), (long) index * Layout.CHUNK_BYTES);
+        if (!chunk.hasRemaining() && word(chunk, ChunkWord.SEQUENCE) > 0) {
+          bySequence.put(word(chunk, ChunkWord.SEQUENCE), index);
+        }
+      }
+      for (int index : bySequence.values()) {
+        rings.read(chunk.clear(), (long) index * Layout.CHUNK_BYTES);
+        readChunk(index, chunk);
+      }
+    }
+  }
+
+  private void readChunk(int index, ByteBuffer chunk) {
+    int written = (int) word(chunk, ChunkWord.PROGRESS);
+    int length = Math.clamp(written, 0, chunk.position() - Layout.CHUNK_HEADER_BYTES);
+    damaged |= length != written;
+    ByteBuffer records = chunk.slice(Layout.CHUNK_HEADER_BYTES, length);
+    decode(new Piece(index, word(chunk, ChunkWord.SEQUENCE), 0, records));
+
+    Signature inFlight = definitions.signature(word(chunk, ChunkWord.CALL_SIGNATURE));
+    if (inFlight != null) {
+      long[] fields = new long[Layout.MAX_FIELDS];
+      fields[Field.BEGIN_NS] = word(chunk, ChunkWord.CALL_BEGIN_NS);
+      fields[Field.PATH] = word(chunk, ChunkWord.CALL_PATH);
+      fields[Field.THREAD_ID] = word(chunk, ChunkWord.CALL_THREAD_ID);
+      fields[Field.THREAD_NAME] = word(chunk, ChunkWord.CALL_THREAD_NAME);
+      listener.accept(new UnfinishedCall(inFlight.name(), fields, definitions));
+    }
+  }
+
+  private static long word(ByteBuffer chunk, ChunkWord word) {
+    return chunk.getLong(word.offset());
+  }
+
+  private void decode(Piece piece) {
+    damaged |=
+        piece.chunk() < 0
+            || piece.chunk() >= Layout.MAX_CHUNKS
+            || !decoders
+                .computeIfAbsent(piece.chunk(), chunk -> new ChunkDecoder())
+                .decode(piece, this::deliver);
+  }
+
+  private void deliver(int kind, long[] fields, @Nullable String text) {
+    recordsSeen++;
+    TimedRecord record = toRecord(kind, fields, text);
+    if (record == null) {
+      recordsUnusable++;
+    } else {
+      latestNs = Math.max(latestNs, record.endNs());
+      listener.accept(record);
+    }
+  }
+
+  private @Nullable TimedRecord toRecord(int kind, long[] fields, @Nullable String text) {
+    if (kind >= KINDS.size()) {
+      Signature signature = definitions.signature(kind - Layout.FIRST_API_KIND);
+      return signature == null ? null : new ApiCall(signature, fields, definitions);
+    }
+    return switch (KINDS.get(kind)) {
+      case OP -> isIn(GpuOp.KINDS, fields[Field.OP_KIND]) ? new GpuOp(fields, definitions) : null;
+      case RANGE -> new TimedRange(fields, definitions, text);
+      case MARK -> new Mark(fields, definitions, text);
+      case JVM_PAUSE ->
+          isIn(JvmPause.CAUSES, fields[Field.PAUSE_CAUSE])
+              ? new JvmPause(fields, definitions)
+              : null;
+      case WINDOW -> new Window(fields, definitions);
+      case PC_SAMPLE -> new PcSample(fields, definitions);
+    };
+  }
+
+  private static boolean isIn(List<?> constants, long ordinal) {
+    return ordinal >= 0 && ordinal < constants.size();
+  }
+
+  @Override
+  public void close() throws IOException {
+    if (queue != null) {
+      queue.close();
+    }
+  }
+}

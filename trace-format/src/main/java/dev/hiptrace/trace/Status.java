@@ -1,0 +1,100 @@
+package dev.hiptrace.trace;
+
+import dev.hiptrace.trace.encoding.Layout;
+import dev.hiptrace.trace.encoding.StatusWord;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.channels.FileLock;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.OptionalLong;
+import java.util.function.Consumer;
+
+/** One reading of a trace's {@code status} file. */
+final class Status {
+  private final ByteBuffer words;
+  private final boolean writerAlive;
+
+  private Status(ByteBuffer words, boolean writerAlive) {
+    this.words = words;
+    this.writerAlive = writerAlive;
+  }
+
+  static boolean isPresentIn(Path folder) {
+    return Files.isRegularFile(folder.resolve(Layout.STATUS_FILE))
+        && Files.isRegularFile(folder.resolve(Layout.DEFINITIONS_FILE));
+  }
+
+  /** Synchronized because Java refuses a second lock on a file, even a shared one. */
+  static synchronized Status read(Path folder) throws IOException {
+    ByteBuffer words = Layout.buffer(Layout.STATUS_BYTES);
+    try (FileChannel channel = FileChannel.open(folder.resolve(Layout.STATUS_FILE))) {
+      // The lock comes first: what a writer that is gone has left is final.
+      Status status = new Status(words, isLocked(channel));
+      channel.read(words, 0);
+      if (words.hasRemaining() || status.get(StatusWord.MAGIC) != Layout.MAGIC) {
+        throw new TraceException(folder + " is not a trace, or its status file is damaged");
+      }
+      long version = status.get(StatusWord.VERSION);
+      if (version != Layout.VERSION) {
+        throw new TraceException(
+            folder
+                + " has format version "
+                + Long.toUnsignedString(version)
+                + ", and this release reads version "
+                + Layout.VERSION
+                + "; use a newer hiptrace");
+      }
+      return status;
+    }
+  }
+
+  /** The traced process holds a lock on the file for as long as it lives. */
+  private static boolean isLocked(FileChannel channel) {
+    try (FileLock lock = channel.tryLock(0, 1, true)) {
+      return lock == null;
+    } catch (IOException noLocksOnThisFileSystem) {
+      return false;
+    }
+  }
+
+  long get(StatusWord word) {
+    return words.getLong(word.offset());
+  }
+
+  Trace.State state() {
+    if (get(StatusWord.ENDED) != 0) {
+      return Trace.State.FINISHED;
+    }
+    return writerAlive ? Trace.State.RUNNING : Trace.State.DIED;
+  }
+
+  /** The losses and anomalies that the traced process counted. */
+  void report(Consumer<? super TraceRecord> listener) {
+    counted(StatusWord.LOST_BUFFER_FULL, Lost.Cause.BUFFER_FULL, listener);
+    counted(StatusWord.LOST_NEVER_REPORTED, Lost.Cause.NEVER_REPORTED, listener);
+    counted(StatusWord.LOST_BY_RUNTIME, Lost.Cause.DROPPED_BY_RUNTIME, listener);
+    if (get(StatusWord.GAP_BEFORE_HOOK) != 0) {
+      listener.accept(new Lost(Lost.Cause.BEFORE_HOOK, OptionalLong.empty()));
+    }
+    if (get(StatusWord.GAP_CUT_SHORT) != 0) {
+      listener.accept(new Lost(Lost.Cause.CUT_SHORT, OptionalLong.empty()));
+    }
+    anomaly(StatusWord.UNBALANCED_POPS, "pops or stops with nothing open", listener);
+    anomaly(StatusWord.TABLE_OVERFLOWS, "names, paths or ranges left out at a limit", listener);
+    anomaly(StatusWord.OPS_WITHOUT_CALL, "ops whose launching call is not known", listener);
+  }
+
+  private void counted(StatusWord word, Lost.Cause cause, Consumer<? super TraceRecord> listener) {
+    if (get(word) != 0) {
+      listener.accept(new Lost(cause, OptionalLong.of(get(word))));
+    }
+  }
+
+  private void anomaly(StatusWord word, String what, Consumer<? super TraceRecord> listener) {
+    if (get(word) != 0) {
+      listener.accept(new Notice(what + ": " + get(word)));
+    }
+  }
+}

@@ -1,0 +1,40 @@
+package dev.hiptrace.trace;
+
+import dev.hiptrace.trace.encoding.Field;
+import dev.hiptrace.trace.encoding.Flag;
+import java.util.Optional;
+import java.util.OptionalLong;
+
+/** A record with a place in time. */
+public abstract sealed class TimedRecord implements TraceRecord
+    permits ThreadRecord, JvmPause, Window {
+  final long[] fields;
+  final Definitions definitions;
+
+  TimedRecord(long[] fields, Definitions definitions) {
+    this.fields = fields;
+    this.definitions = definitions;
+  }
+
+  /** When it began. */
+  public final long beginNs() {
+    return fields[Field.BEGIN_NS];
+  }
+
+  /** When it ended; the same as {@link #beginNs} for a point in time. */
+  public final long endNs() {
+    return beginNs() + fields[Field.DURATION_NS];
+  }
+
+  final boolean has(Flag flag) {
+    return (fields[Field.FLAGS] & flag.bit()) != 0;
+  }
+
+  final Optional<String> text(int field) {
+    return Optional.ofNullable(definitions.text(fields[field]));
+  }
+
+  static OptionalLong when(boolean known, long value) {
+    return known ? OptionalLong.of(value) : OptionalLong.empty();
+  }
+}

@@ -1,0 +1,172 @@
+package dev.hiptrace.trace;
+
+import dev.hiptrace.trace.encoding.StatusWord;
+import java.io.IOException;
+import java.math.BigInteger;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/**
+ * What one JVM recorded: finished, still running, or cut off by a crash. Reading streams, writes
+ * nothing and needs no JVM flag. Use a trace from one thread at a time.
+ *
+ * <pre>{@code
+ * for (Trace trace : Trace.find(Path.of("hiptrace-out"))) {
+ *   trace.read(record -> {
+ *     if (record instanceof GpuOp op) System.out.println(op.name() + " " + op.path());
+ *   });
+ * }
+ * }</pre>
+ */
+public final class Trace {
+  /** What became of the traced process. */
+  public enum State {
+    RUNNING,
+    FINISHED,
+    /** It was killed, crashed or halted. */
+    DIED
+  }
+
+  private static final Duration FOLLOW_INTERVAL = Duration.ofMillis(50);
+
+  private final Path folder;
+  private final Definitions definitions;
+  private Status status;
+
+  private Trace(Path folder) throws IOException {
+    this.folder = folder;
+    status = Status.read(folder);
+    definitions = new Definitions(folder);
+    definitions.readNew();
+  }
+
+  /**
+   * Opens the trace in a folder, or all traces anywhere below it, in the order of their paths.
+   *
+   * @return an empty list if there is none
+   * @throws TraceException if the folder does not exist, or a trace cannot be read at all
+   */
+  public static List<Trace> find(Path folder) throws IOException {
+    if (!Files.isDirectory(folder)) {
+      throw new TraceException(
+          folder + (Files.exists(folder) ? " is a file; a trace is a folder" : " does not exist"));
+    }
+    if (Status.isPresentIn(folder)) {
+      return List.of(new Trace(folder));
+    }
+    List<Trace> traces = new ArrayList<>();
+    try (Stream<Path> entries = Files.list(folder)) {
+      for (Path entry : entries.sorted().toList()) {
+        // Other links could form a loop.
+        if (Status.isPresentIn(entry)
+            || (Files.isDirectory(entry) && !Files.isSymbolicLink(entry))) {
+          traces.addAll(find(entry));
+        }
+      }
+    }
+    return traces;
+  }
+
+  /**
+   * Delivers every record once. A thread's calls and ranges come in the order in which they ended;
+   * there is no order between threads, nor between a call and its ops. {@link Notice} and {@link
+   * Lost} records come last. Damage ends in a {@link Lost} record, not in an exception.
+   */
+  public void read(Consumer<? super TraceRecord> listener) throws IOException {
+    try (Reading reading = new Reading(folder, definitions, listener)) {
+      status = Status.read(folder);
+      reading.readQueues(status);
+      reading.finish(status);
+    }
+  }
+
+  /** Like {@link #read}, but goes on delivering new records until the process has ended. */
+  public void follow(Consumer<? super TraceRecord> listener)
+      throws IOException, InterruptedException {
+    try (Reading reading = new Reading(folder, definitions, listener)) {
+      do {
+        Thread.sleep(FOLLOW_INTERVAL);
+        status = Status.read(folder);
+        reading.readQueues(status);
+      } while (status.state() == State.RUNNING);
+      reading.finish(status);
+    }
+  }
+
+  /** Where the trace is. */
+  public Path folder() {
+    return folder;
+  }
+
+  /** The state when the trace was opened or last read. */
+  public State state() {
+    return status.state();
+  }
+
+  /** The process id, or zero if the trace is too damaged to tell. */
+  public long pid() {
+    return number("pid");
+  }
+
+  /** When tracing began. */
+  public long startNs() {
+    return status.get(StatusWord.START_NS);
+  }
+
+  /** When tracing ended, or when the process last gave a sign of life. */
+  public long endNs() {
+    return status.get(StatusWord.LAST_SEEN_NS);
+  }
+
+  /** Converts a time in this trace to nanoseconds since 1970 on the traced host's wall clock. */
+  public long toEpochNs(long timeNs) {
+    return timeNs + number("epochOffsetNs");
+  }
+
+  /** About how many records there are, for progress bars. */
+  public long approximateRecords() {
+    return status.get(StatusWord.RECORDS_QUEUED);
+  }
+
+  /**
+   * Facts about the process: {@code pid}, {@code host}, {@code javaVersion}, {@code javaVendor},
+   * {@code agentVersion}, {@code epochOffsetNs}, and the options that narrow a trace: {@code mode},
+   * {@code stacks}, {@code domains} and, if it was given, {@code api}.
+   */
+  public Map<String, String> process() {
+    return Collections.unmodifiableMap(definitions.process);
+  }
+
+  /**
+   * Each GPU runtime's {@code name} (HIP or CUDA), {@code version}, {@code library}, {@code
+   * simulated}.
+   */
+  public List<Map<String, String>> runtimes() {
+    return List.copyOf(definitions.runtimes);
+  }
+
+  /**
+   * Each device's {@code runtime}, {@code ordinal}, {@code name}, {@code pciAddress}, {@code
+   * memoryBytes} and {@code peers}, the ordinals whose memory it can reach, with commas between.
+   */
+  public List<Map<String, String>> devices() {
+    return List.copyOf(definitions.devices);
+  }
+
+  /** Whether the GPUs were simulated, so that the trace's times say nothing about a GPU. */
+  public boolean simulated() {
+    return runtimes().stream().anyMatch(runtime -> "true".equals(runtime.get("simulated")));
+  }
+
+  private long number(String key) {
+    String text = definitions.process.getOrDefault(key, "");
+    return text.matches("-?\\d{1,19}") ? new BigInteger(text).longValue() : 0;
+  }
+}

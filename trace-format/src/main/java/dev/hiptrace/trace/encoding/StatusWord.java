@@ -1,0 +1,31 @@
+package dev.hiptrace.trace.encoding;
+
+/** The 64-bit words of the {@code status} file, which is mapped so that it outlives a crash. */
+public enum StatusWord {
+  MAGIC,
+  VERSION,
+  /** Not zero once tracing has ended in an orderly way. */
+  ENDED,
+  START_NS,
+  /** When the drain last ran. */
+  LAST_SEEN_NS,
+  /** Zero while paused. */
+  WINDOW_BEGIN_NS,
+  /** Records committed to queues, including queues since deleted. */
+  RECORDS_QUEUED,
+  LOST_BUFFER_FULL,
+  LOST_NEVER_REPORTED,
+  /** Records that the GPU runtime says it dropped. */
+  LOST_BY_RUNTIME,
+  /** Not zero if a runtime was in use before it was hooked. */
+  GAP_BEFORE_HOOK,
+  /** Not zero if tracing ended early, or another tracer took over. */
+  GAP_CUT_SHORT,
+  UNBALANCED_POPS,
+  TABLE_OVERFLOWS,
+  OPS_WITHOUT_CALL;
+
+  public int offset() {
+    return ordinal() * Long.BYTES;
+  }
+}
