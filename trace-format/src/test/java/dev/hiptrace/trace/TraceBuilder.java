@@ -35,6 +35,7 @@ import java.util.Map;
  * }
  * }</pre>
  */
+@SuppressWarnings("ByteBufferBackingArray") // Layout.buffer allocates.
 public final class TraceBuilder implements AutoCloseable {
   private static final int MAX_RECORD_BYTES = 400 + Layout.MAX_TEXT_BYTES;
 

@@ -7,6 +7,7 @@ import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -49,13 +50,14 @@ public final class DefinitionFile {
   public void readNew(Consumer<Entry> consumer) throws IOException {
     try (InputStream in = new BufferedInputStream(Files.newInputStream(file))) {
       in.skipNBytes(positionBytes);
-      ByteBuffer entry = Layout.buffer(HEADER_BYTES + Character.MAX_VALUE);
-      while (!damaged && in.readNBytes(entry.array(), 0, HEADER_BYTES) == HEADER_BYTES) {
+      byte[] bytes = new byte[HEADER_BYTES + Character.MAX_VALUE];
+      ByteBuffer entry = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
+      while (!damaged && in.readNBytes(bytes, 0, HEADER_BYTES) == HEADER_BYTES) {
         int length = entry.getChar(4);
-        if (in.readNBytes(entry.array(), HEADER_BYTES, length) < length) {
+        if (in.readNBytes(bytes, HEADER_BYTES, length) < length) {
           return;
         }
-        damaged = entry.getInt(0) != checksum(entry.array(), HEADER_BYTES + length);
+        damaged = entry.getInt(0) != checksum(bytes, HEADER_BYTES + length);
         if (!damaged) {
           positionBytes += HEADER_BYTES + length;
           int kind = entry.getChar(6);
@@ -64,7 +66,7 @@ public final class DefinitionFile {
                   kind < KINDS.size() ? KINDS.get(kind) : null,
                   entry.getInt(8),
                   entry.getInt(12),
-                  new String(entry.array(), HEADER_BYTES, length, UTF_8)));
+                  new String(bytes, HEADER_BYTES, length, UTF_8)));
         }
       }
     }

@@ -3,6 +3,7 @@ package dev.hiptrace.trace.encoding;
 import static java.util.Objects.requireNonNull;
 
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.file.Path;
 import net.openhft.chronicle.bytes.Bytes;
 import net.openhft.chronicle.queue.ExcerptAppender;
@@ -17,7 +18,8 @@ public final class QueueWriter implements AutoCloseable {
 
   private final SingleChronicleQueue queue;
   private final ExcerptAppender appender;
-  private final ByteBuffer excerpt = Layout.buffer(Piece.MAX_BYTES);
+  private final byte[] excerptBytes = new byte[Piece.MAX_BYTES];
+  private final ByteBuffer excerpt = ByteBuffer.wrap(excerptBytes).order(ByteOrder.LITTLE_ENDIAN);
   private long sizeBytes;
 
   /** Starts a queue that follows {@code earlierRecords} records which it will not repeat. */
@@ -38,7 +40,7 @@ public final class QueueWriter implements AutoCloseable {
     piece.writeTo(excerpt);
     try (DocumentContext document = appender.writingDocument()) {
       Bytes<?> bytes = requireNonNull(document.wire()).bytes();
-      bytes.write(excerpt.array(), 0, excerpt.limit());
+      bytes.write(excerptBytes, 0, excerpt.limit());
     }
     sizeBytes += Integer.BYTES + excerpt.limit();
   }
