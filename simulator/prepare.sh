@@ -1,0 +1,66 @@
+# Sourced by ./simulate, in a subshell, when HIP or the simulator is missing or out of date.
+# One run at a time does the work, and writes each "ready" file last, so an interrupted run is simply done again.
+
+# need COMMAND PACKAGE
+need() {
+  command -v "$1" >/dev/null || fail "$1 is missing; install it with: sudo apt-get install $2"
+}
+
+install_hip() {
+  local prefix=$1 version=${1##*/hip-} installer
+  installer=$(type -P micromamba mamba conda | head -n 1) || true
+  [[ $installer ]] || fail "HIP $version is missing, and so are micromamba, mamba and conda, which can fetch it;" \
+    "install one with: \"\${SHELL}\" <(curl -L micro.mamba.pm/install.sh)"
+  echo "simulate: fetching HIP $version from conda-forge into $prefix, once"
+  rm -rf "$prefix"
+  "$installer" create -q -y -p "$prefix" --override-channels -c conda-forge "hip-runtime-amd=$version" ||
+    fail "$installer could not install hip-runtime-amd=$version from conda-forge"
+  link_by_name "$prefix"
+  touch "$prefix/ready"
+}
+
+# Conda's lib folder on LD_LIBRARY_PATH would replace libtinfo, libcurl and more in every program. This folder has only
+# HIP, the C++ runtime that it was built for, and those of its other dependencies that the system lacks.
+link_by_name() {
+  local lib=$1/lib links=$1/by-name system name
+  system=$(PATH=$PATH:/sbin ldconfig -p)
+  mkdir "$links"
+  ln -sr "$lib"/lib{amdhip64,hiprtc,hiprtc-builtins,amd_comgr,stdc++,gcc_s}.so* "$links"
+  for name in $(ldd "$lib"/lib{amdhip64,hiprtc}.so | awk '$2 == "=>" { print $1 }' | sort -u); do
+    if [[ -e $lib/$name && ! -e $links/$name && $name != libhsa* && $system != *$'\t'"$name "* ]]; then
+      ln -sr "$lib/$name" "$links/$name"
+    fi
+  done
+}
+
+build_simulator() {
+  local work=$cache/simulator-build library name
+  need make make
+  need g++ g++
+  echo "simulate: building the simulator"
+  rm -rf "$work"
+  mkdir -p "$work" "$simulator"
+  touch "$work/ready" # Dated before the build, so that a source edited meanwhile still counts as newer.
+  make -s -j "$(nproc)" -C "$root/simulator" BUILD=../.cache/simulator-build HIP_PREFIX="$1" ||
+    fail "the simulator does not compile with the HSA headers in $1/include"
+  for library in "$work"/*.so.*; do
+    name=${library##*/}
+    mv "$library" "$simulator" # A rename, so programs that are running keep the old file.
+    [[ -L $simulator/${name%.*} ]] || ln -s "$name" "$simulator/${name%.*}"
+  done
+  mv "$work/ready" "$simulator"
+  rm -rf "$work"
+}
+
+unset LD_PRELOAD
+need flock util-linux
+mkdir -p "$cache"
+exec 9>"$cache/simulate.lock"
+flock 9
+
+hip_is_ready "$prefix" || install_hip "$prefix"
+if ! simulator_is_ready; then
+  hip_prefix # One build, with the default HIP's headers, serves every release.
+  hip_is_ready "$prefix" || install_hip "$prefix"
+  build_simulator "$prefix"
+fi
