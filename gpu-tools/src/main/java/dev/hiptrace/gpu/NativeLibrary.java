@@ -1,0 +1,109 @@
+package dev.hiptrace.gpu;
+
+import static java.lang.foreign.ValueLayout.ADDRESS;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.lang.foreign.MemoryLayout;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.SymbolLookup;
+import java.lang.invoke.MethodHandle;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+
+/** A shared library whose functions return an int. It stays loaded until the process ends. */
+final class NativeLibrary {
+  private final SymbolLookup symbols;
+  private final Map<String, MethodHandle> linked = new ConcurrentHashMap<>();
+
+  private NativeLibrary(SymbolLookup symbols) {
+    this.symbols = symbols;
+  }
+
+  /** Opens the first name that loads, from the loader's search path or else from the folder. */
+  static Optional<NativeLibrary> find(Path folder, String... names) {
+    return Stream.concat(Stream.of(names), Stream.of(names).map(name -> folder + "/" + name))
+        .map(NativeLibrary::open)
+        .flatMap(Optional::stream)
+        .findFirst();
+  }
+
+  static NativeLibrary require(Path folder, String... names) {
+    return find(folder, names)
+        .orElseThrow(
+            () ->
+                new GpuException("cannot load " + names[0] + " from LD_LIBRARY_PATH or " + folder));
+  }
+
+  private static Optional<NativeLibrary> open(String name) {
+    try {
+      return Optional.of(new NativeLibrary(SymbolLookup.libraryLookup(name, Arena.global())));
+    } catch (IllegalArgumentException absent) {
+      return Optional.empty();
+    }
+  }
+
+  /** Whether this library, or one that it depends on, exports the symbol. */
+  boolean has(String symbol) {
+    return symbols.find(symbol).isPresent();
+  }
+
+  /** Calls a function. Each argument is an int, a long or a segment, as its C parameter is. */
+  int call(String function, Object... arguments) {
+    MethodHandle handle = linked.get(function);
+    if (handle == null) {
+      handle = link(function, arguments);
+      linked.put(function, handle);
+    }
+    try {
+      return (int) handle.invokeExact(arguments);
+    } catch (Throwable e) {
+      throw new GpuException("cannot call " + function + ": " + e, e);
+    }
+  }
+
+  /** Calls a function that turns a status into a C string. */
+  String describe(String function, int status) {
+    MethodHandle handle =
+        Linker.nativeLinker()
+            .downcallHandle(address(function), FunctionDescriptor.of(ADDRESS, JAVA_INT));
+    try {
+      return string((MemorySegment) handle.invokeExact(status));
+    } catch (Throwable e) {
+      throw new GpuException("cannot call " + function + ": " + e, e);
+    }
+  }
+
+  static String string(MemorySegment pointer) {
+    return pointer.address() == 0 ? "unknown" : pointer.reinterpret(Long.MAX_VALUE).getString(0);
+  }
+
+  private MethodHandle link(String function, Object[] arguments) {
+    MemoryLayout[] parameters =
+        Stream.of(arguments).map(NativeLibrary::layout).toArray(MemoryLayout[]::new);
+    return Linker.nativeLinker()
+        .downcallHandle(address(function), FunctionDescriptor.of(JAVA_INT, parameters))
+        .asSpreader(Object[].class, arguments.length);
+  }
+
+  private MemorySegment address(String function) {
+    return symbols
+        .find(function)
+        .orElseThrow(() -> new GpuException("the GPU runtime is too old: it has no " + function));
+  }
+
+  private static MemoryLayout layout(Object argument) {
+    return switch (argument) {
+      case Integer _ -> JAVA_INT;
+      case Long _ -> JAVA_LONG;
+      case MemorySegment _ -> ADDRESS;
+      default -> throw new IllegalArgumentException("not a C argument: " + argument);
+    };
+  }
+}
