@@ -3,4 +3,15 @@ extern "C" __global__ void matrixTranspose(float* out, float* in, int width) {}
 extern "C" __global__ void EmptyKernel() {}
 extern "C" __global__ void sleepMicroseconds(int duration) {}
 extern "C" __global__ void spinForever() {}
-extern "C" __global__ void unknownKernel() {}
+
+// No host function has these names. The second uses the features for which HIP sets up something of its own.
+extern "C" __global__ void plainUnknownKernel() {}
+__device__ int counter = 41;
+extern "C" __global__ void unknownKernel(int* out, int index) {
+  __shared__ int shared[64];
+  volatile int scratch[256];
+  scratch[index] = shared[index] = ++counter;
+  int* heap = static_cast<int*>(malloc(sizeof(int)));
+  printf("%p\n", heap);
+  *out = scratch[threadIdx.x] + shared[threadIdx.x];
+}
