@@ -6,6 +6,7 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** The calls in which CUDA's driver API differs from HIP by more than a name. */
@@ -15,6 +16,7 @@ final class Cuda extends Gpu {
 
   private static final int CAPABILITY_MAJOR = 75;
   private static final int CAPABILITY_MINOR = 76;
+  private static final int HOST_NATIVE_ATOMICS = 86;
 
   private final Map<Integer, MemorySegment> contexts = new ConcurrentHashMap<>();
   private final int deviceCount;
@@ -45,6 +47,15 @@ final class Cuda extends Gpu {
   @Override
   public void select(int device) {
     call("cuCtxSetCurrent", context(device));
+  }
+
+  @Override
+  public Optional<Link> link(int device, int peer) {
+    if (peer != HOST) {
+      return Optional.of(NvidiaLinks.between(pciAddress(device), pciAddress(peer)));
+    }
+    boolean coherent = query("cuDeviceGetAttribute", HOST_NATIVE_ATOMICS, device) != 0;
+    return Optional.of(NvidiaLinks.toHost(pciAddress(device), coherent));
   }
 
   @Override

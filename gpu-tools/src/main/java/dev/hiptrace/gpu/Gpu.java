@@ -9,6 +9,7 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Locale;
+import java.util.Optional;
 
 /**
  * The GPU runtime of this machine: HIP, or CUDA's driver API. Calls act on the device that this
@@ -17,6 +18,7 @@ import java.util.Locale;
  */
 public abstract sealed class Gpu permits Hip, Cuda {
   public static final MemorySegment DEFAULT_STREAM = NULL;
+  public static final int HOST = -1;
 
   private static final int NON_BLOCKING = 1;
   private static final int PORTABLE = 1;
@@ -91,6 +93,9 @@ public abstract sealed class Gpu permits Hip, Cuda {
   public final boolean canAccessPeer(int device, int peer) {
     return query(either("hipDeviceCanAccessPeer", "cuDeviceCanAccessPeer"), device, peer) != 0;
   }
+
+  /** The link between a device and a peer that it can access, or {@link #HOST}. */
+  public abstract Optional<Link> link(int device, int peer);
 
   /** Lets the selected device reach the peer's memory directly. */
   public abstract void enablePeerAccess(int peer);

@@ -3,6 +3,7 @@ package dev.hiptrace.gpu;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
+import java.util.Optional;
 
 /** The calls in which HIP differs from CUDA by more than a name. */
 final class Hip extends Gpu {
@@ -43,6 +44,14 @@ final class Hip extends Gpu {
   @Override
   public void select(int device) {
     call("hipSetDevice", device);
+  }
+
+  @Override
+  public Optional<Link> link(int device, int peer) {
+    HsaLinks links = new HsaLinks(library);
+    return peer == HOST
+        ? links.toHost(pciAddress(device))
+        : links.between(pciAddress(device), pciAddress(peer));
   }
 
   @Override
