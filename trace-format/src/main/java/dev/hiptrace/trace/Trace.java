@@ -38,6 +38,7 @@ public final class Trace {
 
   private final Path folder;
   private final Definitions definitions;
+  private final long epochOffsetNs;
   private Status status;
 
   private Trace(Path folder) throws IOException {
@@ -45,6 +46,7 @@ public final class Trace {
     status = Status.read(folder);
     definitions = new Definitions(folder);
     definitions.readNew();
+    epochOffsetNs = number("epochOffsetNs");
   }
 
   /**
@@ -54,22 +56,37 @@ public final class Trace {
    * @throws TraceException if the folder does not exist, or a trace cannot be read at all
    */
   public static List<Trace> find(Path folder) throws IOException {
-    if (!Files.isDirectory(folder)) {
-      throw new TraceException(
-          folder + (Files.exists(folder) ? " is a file; a trace is a folder" : " does not exist"));
+    List<IOException> failures = new ArrayList<>();
+    List<Trace> traces = find(folder, failures::add);
+    if (!failures.isEmpty()) {
+      throw failures.getFirst();
     }
-    if (Status.isPresentIn(folder)) {
-      return List.of(new Trace(folder));
-    }
+    return traces;
+  }
+
+  /** Like {@link #find(Path)}, but goes on past what cannot be read, and reports each failure. */
+  public static List<Trace> find(Path folder, Consumer<? super IOException> failures) {
     List<Trace> traces = new ArrayList<>();
-    try (Stream<Path> entries = Files.list(folder)) {
-      for (Path entry : entries.sorted().toList()) {
-        // Other links could form a loop.
-        if (Status.isPresentIn(entry)
-            || (Files.isDirectory(entry) && !Files.isSymbolicLink(entry))) {
-          traces.addAll(find(entry));
+    try {
+      if (!Files.isDirectory(folder)) {
+        throw new TraceException(
+            folder
+                + (Files.exists(folder) ? " is a file; a trace is a folder" : " does not exist"));
+      }
+      if (Status.isPresentIn(folder)) {
+        return List.of(new Trace(folder));
+      }
+      try (Stream<Path> entries = Files.list(folder)) {
+        for (Path entry : entries.sorted().toList()) {
+          // Other links could form a loop.
+          if (Status.isPresentIn(entry)
+              || (Files.isDirectory(entry) && !Files.isSymbolicLink(entry))) {
+            traces.addAll(find(entry, failures));
+          }
         }
       }
+    } catch (IOException e) {
+      failures.accept(e);
     }
     return traces;
   }
@@ -127,7 +144,7 @@ public final class Trace {
 
   /** Converts a time in this trace to nanoseconds since 1970 on the traced host's wall clock. */
   public long toEpochNs(long timeNs) {
-    return timeNs + number("epochOffsetNs");
+    return timeNs + epochOffsetNs;
   }
 
   /** About how many records there are, for progress bars. */

@@ -1,0 +1,157 @@
+package dev.hiptrace.replay.job;
+
+import dev.hiptrace.replay.text.Units;
+import dev.hiptrace.trace.Lost;
+import dev.hiptrace.trace.Notice;
+import dev.hiptrace.trace.Trace;
+import dev.hiptrace.trace.TraceRecord;
+import dev.hiptrace.trace.Window;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+
+/** What a trace shows and what it cannot: its windows, losses and notices. */
+public final class Coverage {
+  public static final String SIMULATED =
+      "The GPUs were simulated: times say nothing about a real GPU.";
+
+  /** A time in which tracing was on, on the trace's own clock. */
+  public record Span(long beginNs, long endNs) {}
+
+  /** These losses can lie anywhere in the trace; the others only shorten it. */
+  private static final Set<Lost.Cause> HOLES =
+      EnumSet.of(Lost.Cause.BUFFER_FULL, Lost.Cause.DROPPED_BY_RUNTIME, Lost.Cause.DAMAGED);
+
+  private final Trace trace;
+  private final NavigableMap<Long, Span> windows = new TreeMap<>();
+  private final List<Lost> losses = new ArrayList<>();
+  private final List<String> notices = new ArrayList<>();
+
+  Coverage(Trace trace) {
+    this.trace = trace;
+  }
+
+  void observe(TraceRecord record) {
+    switch (record) {
+      case Window window ->
+          windows.put(window.beginNs(), new Span(window.beginNs(), Records.endNs(window)));
+      case Lost lost -> losses.add(lost);
+      case Notice notice -> notices.add(notice.text());
+      default -> {}
+    }
+  }
+
+  public List<Span> windows() {
+    return List.copyOf(windows.values());
+  }
+
+  public List<Lost> losses() {
+    return Collections.unmodifiableList(losses);
+  }
+
+  public List<String> notices() {
+    return Collections.unmodifiableList(notices);
+  }
+
+  /** Whether tracing was on for all of this time. */
+  public boolean wasOn(long beginNs, long endNs) {
+    Map.Entry<Long, Span> window = windows.floorEntry(beginNs);
+    return window != null && endNs <= window.getValue().endNs;
+  }
+
+  /** The shortest time between two windows. */
+  public long shortestPauseNs() {
+    List<Span> spans = windows();
+    return IntStream.range(1, spans.size())
+        .mapToLong(i -> spans.get(i).beginNs - spans.get(i - 1).endNs)
+        .min()
+        .orElse(Long.MAX_VALUE);
+  }
+
+  public boolean recordsOps() {
+    return hasDomain("ops") && !"annotate".equals(trace.process().get("mode"));
+  }
+
+  /** Whether, while tracing was on, all calls were recorded. */
+  public boolean hasAllCalls() {
+    return hasDomain("api") && isWhole();
+  }
+
+  /** Whether, while tracing was on, all ops that the runtime reported were recorded. */
+  public boolean hasAllOps() {
+    return recordsOps() && isWhole();
+  }
+
+  /** Whether every call from this time until the process's orderly end is in the trace. */
+  public boolean hasAllCallsSince(long timeNs) {
+    return hasAllCalls()
+        && trace.state() == Trace.State.FINISHED
+        && losses.stream().noneMatch(lost -> lost.cause() == Lost.Cause.CUT_SHORT)
+        && wasOn(timeNs, trace.endNs());
+  }
+
+  private boolean isWhole() {
+    return !trace.process().containsKey("api")
+        && losses.stream().noneMatch(lost -> HOLES.contains(lost.cause()));
+  }
+
+  private boolean hasDomain(String domain) {
+    return trace
+        .process()
+        .getOrDefault("domains", domain)
+        .toLowerCase(Locale.ROOT)
+        .contains(domain);
+  }
+
+  List<String> caveats() {
+    List<String> caveats = new ArrayList<>();
+    switch (trace.state()) {
+      case DIED -> caveats.add("The process died: it was killed, crashed or halted.");
+      case RUNNING -> caveats.add("The process is still running.");
+      case FINISHED -> {}
+    }
+    losses.forEach(lost -> caveats.add(describe(lost)));
+    long onNs = windows.values().stream().mapToLong(span -> span.endNs - span.beginNs).sum();
+    long wholeNs = trace.endNs() - trace.startNs();
+    if (windows.size() > 1 || onNs < wholeNs * 0.99) {
+      caveats.add(
+          "Tracing was on for %s of %s, in %s."
+              .formatted(
+                  Units.time(onNs), Units.time(wholeNs), Units.count(windows.size(), "window")));
+    }
+    if (!hasDomain("api") || !hasDomain("ops")) {
+      caveats.add("Recording was narrowed by domains=" + trace.process().get("domains") + ".");
+    }
+    if (trace.process().containsKey("api")) {
+      caveats.add("Recording was narrowed by api=" + trace.process().get("api") + ".");
+    }
+    notices.forEach(notice -> caveats.add("Notice: " + notice));
+    return caveats;
+  }
+
+  public static String describe(Lost lost) {
+    String why =
+        switch (lost.cause()) {
+          case BUFFER_FULL ->
+              "they came faster than they could be written; overflow=wait keeps all";
+          case NEVER_REPORTED -> "the GPU had not finished the work when the JVM exited";
+          case DROPPED_BY_RUNTIME -> "the GPU runtime dropped them";
+          case BEFORE_HOOK -> "the GPU runtime was in use before the agent could hook it";
+          case CUT_SHORT -> "tracing ended before the application did";
+          case AGED_OUT -> "the oldest were deleted to stay within maxSize";
+          case DAMAGED -> "the trace's files are damaged";
+        };
+    String count =
+        lost.count().isPresent()
+            ? Units.count(lost.count().getAsLong(), "record")
+            : "an unknown number of records";
+    return "Lost " + count + ": " + why + ".";
+  }
+}

@@ -1,0 +1,120 @@
+package dev.hiptrace.replay.job;
+
+import dev.hiptrace.replay.terminal.Progress;
+import dev.hiptrace.trace.ThreadRecord;
+import dev.hiptrace.trace.Trace;
+import dev.hiptrace.trace.TraceRecord;
+import java.io.IOException;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** One traced process of a job. Its first pass also learns its coverage and its callers. */
+public final class Jvm {
+  private final Job job;
+  private final Trace trace;
+  private final int number;
+  private final String label;
+  private final long shiftNs;
+  private final Coverage coverage;
+  private final Attribution attribution = new Attribution();
+  private final LaunchLedger launches = new LaunchLedger();
+  private boolean observed;
+  private LaunchLedger.@Nullable Unreported unreported;
+
+  Jvm(Job job, Trace trace, int number, String label, long shiftNs) {
+    this.job = job;
+    this.trace = trace;
+    this.number = number;
+    this.label = label;
+    this.shiftNs = shiftNs;
+    coverage = new Coverage(trace);
+  }
+
+  static String hostOf(Trace trace) {
+    return trace.process().getOrDefault("host", "unknown");
+  }
+
+  /** One pass, in the trace's own order. */
+  public void read(Consumer<TraceRecord> listener) {
+    try (Progress progress = job.progress("Reading " + trace.pid(), trace.approximateRecords())) {
+      trace.read(
+          record -> {
+            observe(record);
+            progress.countRecord();
+            listener.accept(record);
+          });
+    } catch (IOException e) {
+      throw Job.badTrace(e);
+    }
+    endPass();
+  }
+
+  /** Delivers records as they are written, until the process has ended. */
+  public void follow(Consumer<TraceRecord> listener) throws InterruptedException {
+    try {
+      trace.follow(listener);
+    } catch (IOException e) {
+      throw Job.badTrace(e);
+    }
+  }
+
+  void observe(TraceRecord record) {
+    if (observed) {
+      return;
+    }
+    if (record instanceof ThreadRecord caused) {
+      attribution.observe(caused);
+      launches.observe(caused);
+    } else {
+      coverage.observe(record);
+    }
+  }
+
+  void endPass() {
+    observed = true;
+  }
+
+  /** The launches that no op answers. If there are any, finding them takes another pass. */
+  public LaunchLedger.Unreported unreported() {
+    if (unreported == null) {
+      unreported = coverage.recordsOps() ? launches.unreported(this) : LaunchLedger.Unreported.NONE;
+    }
+    return unreported;
+  }
+
+  public Trace trace() {
+    return trace;
+  }
+
+  /** The position in the job, from 1. */
+  public int number() {
+    return number;
+  }
+
+  /** The pid, with as much more as it takes to tell this process from the job's others. */
+  public String label() {
+    return label;
+  }
+
+  public String host() {
+    return hostOf(trace);
+  }
+
+  /** Converts a time in this trace to the job's clock. */
+  public long align(long timeNs) {
+    return timeNs + shiftNs;
+  }
+
+  /** Converts a time in this trace to the time since the job began. */
+  public long sinceStart(long timeNs) {
+    return align(timeNs) - job.startNs();
+  }
+
+  public Coverage coverage() {
+    return coverage;
+  }
+
+  public Attribution attribution() {
+    return attribution;
+  }
+}

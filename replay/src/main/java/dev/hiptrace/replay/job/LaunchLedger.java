@@ -1,0 +1,102 @@
+package dev.hiptrace.replay.job;
+
+import com.carrotsearch.hppc.LongObjectHashMap;
+import dev.hiptrace.replay.text.KernelNames;
+import dev.hiptrace.trace.ApiCall;
+import dev.hiptrace.trace.GpuOp;
+import dev.hiptrace.trace.JavaPath;
+import dev.hiptrace.trace.ThreadRecord;
+import dev.hiptrace.trace.TraceRecord;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Two bits for each correlation id: whether a call awaits an op under it, and whether one came. */
+public final class LaunchLedger {
+  /** Launches of one kernel or function, from one path on one thread. */
+  public record Launches(
+      String name, String thread, @Nullable JavaPath path, long count, long firstBeginNs) {}
+
+  /** The launches that never reported completion, earliest first. */
+  public record Unreported(long count, List<Launches> launches) {
+    static final Unreported NONE = new Unreported(0, List.of());
+
+    /** From this time on, the GPU may have been doing work that the trace does not show. */
+    public long firstBeginNs() {
+      return launches.stream().mapToLong(Launches::firstBeginNs).min().orElse(Long.MAX_VALUE);
+    }
+  }
+
+  private record Key(String name, String thread, @Nullable JavaPath path) {}
+
+  private static final Key OTHERS = new Key("(others)", "(several)", null);
+  private static final int MAX_GROUPS = 10_000;
+  private static final int PAGE_SHIFT = 10;
+  private static final int PAGE_WORDS = (1 << PAGE_SHIFT) / Long.SIZE;
+  private static final int AWAITED = 0;
+  private static final int ANSWERED = PAGE_WORDS;
+
+  private final LongObjectHashMap<long[]> pages = new LongObjectHashMap<>();
+
+  void observe(ThreadRecord record) {
+    if (record instanceof ApiCall call && call.awaitsOp()) {
+      set(call.correlationId(), AWAITED);
+    } else if (record instanceof GpuOp op) {
+      set(op.correlationId().orElse(0), ANSWERED);
+    }
+  }
+
+  private void set(long id, int half) {
+    long[] page = pages.get(id >>> PAGE_SHIFT);
+    if (page == null) {
+      page = new long[2 * PAGE_WORDS];
+      pages.put(id >>> PAGE_SHIFT, page);
+    }
+    page[half + word(id)] |= 1L << id;
+  }
+
+  private static int word(long id) {
+    return (int) (id / Long.SIZE) & (PAGE_WORDS - 1);
+  }
+
+  private static long unanswered(long[] page, int word) {
+    return page[AWAITED + word] & ~page[ANSWERED + word];
+  }
+
+  Unreported unreported(Jvm jvm) {
+    long count = 0;
+    for (var page : pages) {
+      for (int word = 0; word < PAGE_WORDS; word++) {
+        count += Long.bitCount(unanswered(page.value, word));
+      }
+    }
+    Map<Key, Launches> groups = new HashMap<>();
+    if (count > 0) {
+      jvm.read(record -> collect(record, groups));
+    }
+    pages.release();
+    Comparator<Launches> earliest = Comparator.comparingLong(Launches::firstBeginNs);
+    return new Unreported(count, groups.values().stream().sorted(earliest).toList());
+  }
+
+  private void collect(TraceRecord record, Map<Key, Launches> groups) {
+    if (!(record instanceof ApiCall call && call.awaitsOp())) {
+      return;
+    }
+    long id = call.correlationId();
+    long[] page = pages.get(id >>> PAGE_SHIFT);
+    if (page != null && (unanswered(page, word(id)) & (1L << id)) != 0) {
+      String name = call.kernel().map(KernelNames::demangle).orElse(call.name());
+      Key own = new Key(name, Records.threadName(call), call.path().orElse(null));
+      Key key = groups.size() < MAX_GROUPS || groups.containsKey(own) ? own : OTHERS;
+      groups.merge(
+          key,
+          new Launches(key.name, key.thread, key.path, 1, call.beginNs()),
+          (a, b) ->
+              new Launches(
+                  a.name, a.thread, a.path, a.count + 1, Math.min(a.firstBeginNs, b.firstBeginNs)));
+    }
+  }
+}

@@ -1,0 +1,70 @@
+package dev.hiptrace.replay.job;
+
+import dev.hiptrace.trace.ApiCall;
+import dev.hiptrace.trace.GpuOp;
+import dev.hiptrace.trace.JvmPause;
+import dev.hiptrace.trace.ThreadRecord;
+import dev.hiptrace.trace.TimedRecord;
+
+/** Readings of a record that every analysis must agree on. */
+public final class Records {
+  /** Over a hundred days; sums of a few such values cannot overflow. */
+  private static final long MAX_DURATION_NS = 1L << 53;
+
+  private Records() {}
+
+  /** Whether the runtime gave the record a time at all. */
+  public static boolean isTimed(TimedRecord record) {
+    return record.beginNs() > 0;
+  }
+
+  /** Zero if a timestamp is missing, or the end lies before the begin. */
+  public static long durationNs(TimedRecord record) {
+    return isTimed(record) ? Math.clamp(record.endNs() - record.beginNs(), 0, MAX_DURATION_NS) : 0;
+  }
+
+  public static long endNs(TimedRecord record) {
+    return record.beginNs() + durationNs(record);
+  }
+
+  /** A barrier only waits, so its time is no GPU time. */
+  public static boolean isWork(GpuOp op) {
+    return op.kind() != GpuOp.Kind.BARRIER;
+  }
+
+  public static boolean succeeded(ApiCall call) {
+    return call.result().orElse(0) == 0;
+  }
+
+  /** The bytes that a copy moved. */
+  public static long copiedBytes(GpuOp op) {
+    return op.kind() == GpuOp.Kind.COPY ? op.bytes().orElse(0) : 0;
+  }
+
+  public static String threadName(ThreadRecord record) {
+    return record.thread().orElse("unknown thread");
+  }
+
+  public static String streamName(GpuOp op) {
+    if (op.stream().isEmpty()) {
+      return "unknown stream";
+    }
+    long stream = op.stream().getAsLong();
+    return stream == 0 ? "default stream" : "stream 0x" + Long.toHexString(stream);
+  }
+
+  /** The ordinal is -1 where it is not known. */
+  public static String deviceName(int ordinal) {
+    return ordinal < 0 ? "GPU ?" : "GPU " + ordinal;
+  }
+
+  public static String pauseName(JvmPause pause) {
+    String cause =
+        switch (pause.cause()) {
+          case GC -> "GC pause";
+          case SAFEPOINT -> "safepoint";
+          case MONITOR -> "lock wait";
+        };
+    return cause + pause.detail().map(detail -> " (" + detail + ")").orElse("");
+  }
+}

@@ -1,0 +1,19 @@
+package dev.hiptrace.replay.job;
+
+import dev.hiptrace.replay.terminal.Streams;
+import java.nio.file.Path;
+import java.util.List;
+import picocli.CommandLine.Parameters;
+
+/** The folders on a command line. */
+public final class TraceFolders {
+  @Parameters(
+      paramLabel = "DIR",
+      defaultValue = "hiptrace-out",
+      description = "Trace folders, or any folder above them (default: ${DEFAULT-VALUE}).")
+  private List<Path> folders = List.of();
+
+  public Job open(Streams streams) {
+    return Job.open(folders, streams);
+  }
+}

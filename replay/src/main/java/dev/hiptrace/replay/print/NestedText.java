@@ -1,0 +1,232 @@
+package dev.hiptrace.replay.print;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.hiptrace.replay.job.Attribution;
+import dev.hiptrace.replay.job.Coverage;
+import dev.hiptrace.replay.job.Job;
+import dev.hiptrace.replay.job.Jvm;
+import dev.hiptrace.replay.job.ProcessFacts;
+import dev.hiptrace.replay.job.Records;
+import dev.hiptrace.replay.text.KernelNames;
+import dev.hiptrace.replay.text.PathTexts;
+import dev.hiptrace.replay.text.Text;
+import dev.hiptrace.replay.text.Units;
+import dev.hiptrace.trace.ApiCall;
+import dev.hiptrace.trace.GpuOp;
+import dev.hiptrace.trace.JavaPath;
+import dev.hiptrace.trace.JvmPause;
+import dev.hiptrace.trace.Lost;
+import dev.hiptrace.trace.Mark;
+import dev.hiptrace.trace.Notice;
+import dev.hiptrace.trace.PcSample;
+import dev.hiptrace.trace.ThreadRecord;
+import dev.hiptrace.trace.TimedRange;
+import dev.hiptrace.trace.TimedRecord;
+import dev.hiptrace.trace.TraceRecord;
+import dev.hiptrace.trace.UnfinishedCall;
+import dev.hiptrace.trace.Window;
+import java.io.IOException;
+import java.io.Writer;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.PriorityQueue;
+import java.util.Queue;
+
+/**
+ * Prints records, given in the order in which they began, as lines in time order. A call or a range
+ * has an enter line and an exit line, indented by what is open on its thread.
+ */
+final class NestedText implements RecordPrinter {
+  private static final int TIME_WIDTH = 13;
+  private static final int WHO_WIDTH = 16;
+  private static final int MAX_INDENT = 32;
+  private static final int FLUSH_CHARS = 1 << 15;
+
+  private record JavaThread(Jvm jvm, long id) {}
+
+  private record Exit(long timeNs, long number, JavaThread thread, ThreadRecord record) {}
+
+  private final Job job;
+  private final Writer out;
+  private final StringBuilder text = new StringBuilder();
+  private final Map<JavaThread, Integer> depths = new HashMap<>();
+  private final Queue<Exit> exits =
+      new PriorityQueue<>(
+          Comparator.comparingLong(Exit::timeNs).thenComparingLong(exit -> -exit.number));
+  private final PathTexts<String> paths = new PathTexts<>(NestedText::innermostFrames);
+  private long entered;
+  private boolean saidSimulated;
+
+  NestedText(Job job, Writer out) {
+    this.job = job;
+    this.out = out;
+  }
+
+  @Override
+  public void begin(Jvm jvm) {
+    comment(ProcessFacts.headline(jvm));
+    sayIfSimulated();
+  }
+
+  private void sayIfSimulated() {
+    if (!saidSimulated && job.simulated()) {
+      saidSimulated = true;
+      comment(Coverage.SIMULATED);
+    }
+  }
+
+  @Override
+  public void print(Jvm jvm, TraceRecord record) throws IOException {
+    exitUntil(
+        record instanceof TimedRecord timed ? jvm.sinceStart(timed.beginNs()) : Long.MAX_VALUE);
+    switch (record) {
+      case ApiCall call -> {
+        enter(jvm, call).append(call.name());
+        arguments(call);
+        call.kernel()
+            .ifPresent(name -> text.append(' ').append(Text.printable(KernelNames.demangle(name))));
+        text.append(" #").append(call.correlationId());
+        origin(call);
+      }
+      case TimedRange range -> enter(jvm, range).append(Text.printable(range.name()));
+      case GpuOp op -> op(jvm, op);
+      case Mark mark -> line(jvm, mark).append("mark  ").append(Text.printable(mark.name()));
+      case UnfinishedCall call -> {
+        line(jvm, call).append("enter ").append(Text.printable(call.name()));
+        text.append(", and the process died in it");
+        origin(call);
+      }
+      case PcSample sample -> {
+        String kernel = KernelNames.demangle(sample.kernel().orElse("?"));
+        line(jvm, sample).append(Units.count(sample.count(), "sample")).append(" at ");
+        text.append(Text.printable(kernel + "+0x" + Long.toHexString(sample.offsetBytes())));
+        sample.stallReason().ifPresent(reason -> text.append(' ').append(Text.printable(reason)));
+      }
+      case JvmPause pause -> lasting(jvm, pause, Text.printable(Records.pauseName(pause)));
+      case Window window -> lasting(jvm, window, "tracing on");
+      case Lost lost -> aboutProcess(jvm, Coverage.describe(lost));
+      case Notice notice -> aboutProcess(jvm, notice.text());
+    }
+    text.append('\n');
+    if (text.length() > FLUSH_CHARS) {
+      flush();
+    }
+  }
+
+  private void op(Jvm jvm, GpuOp op) {
+    line(jvm, op, Records.deviceName(op.device().orElse(-1))).append(Text.words(op.kind()));
+    if (op.kind() == GpuOp.Kind.KERNEL) {
+      text.append(' ').append(Text.printable(KernelNames.of(op)));
+    }
+    op.direction().ifPresent(direction -> text.append(' ').append(Text.words(direction)));
+    op.bytes().ifPresent(bytes -> text.append(' ').append(Units.bytes(bytes)));
+    op.correlationId().ifPresent(id -> text.append(" #").append(id));
+    text.append(" on ").append(Records.streamName(op));
+    text.append("  ").append(Units.time(Records.durationNs(op)));
+  }
+
+  private void arguments(ApiCall call) {
+    String separator = "";
+    text.append('(');
+    for (ApiCall.Argument argument : call.arguments()) {
+      text.append(separator).append(argument.name()).append('=');
+      switch (argument.value()) {
+        case Long pointer when argument.isPointer() ->
+            text.append("0x").append(Long.toHexString(pointer));
+        case String string -> text.append('"').append(Text.printable(string)).append('"');
+        default -> text.append(argument.value());
+      }
+      separator = ", ";
+    }
+    text.append(')');
+  }
+
+  private void origin(ThreadRecord record) {
+    if (record.hasOwnExternalId()) {
+      text.append(" id ").append(record.externalId().orElseThrow());
+    }
+    record.path().ifPresent(path -> text.append("  at ").append(paths.of(path)));
+  }
+
+  private static String innermostFrames(JavaPath path) {
+    return Attribution.ownFrames(path).reversed().stream()
+        .limit(4)
+        .map(frame -> Text.printable(Text.withoutPackage(frame)))
+        .collect(joining(" < "));
+  }
+
+  private StringBuilder enter(Jvm jvm, ThreadRecord record) {
+    line(jvm, record).append("enter ");
+    JavaThread thread = new JavaThread(jvm, record.threadId());
+    depths.merge(thread, 1, Integer::sum);
+    exits.add(new Exit(jvm.sinceStart(Records.endNs(record)), entered++, thread, record));
+    return text;
+  }
+
+  private void exitUntil(long timeNs) {
+    while (!exits.isEmpty() && exits.element().timeNs <= timeNs) {
+      Exit exit = exits.remove();
+      depths.computeIfPresent(exit.thread, (_, depth) -> depth > 1 ? depth - 1 : null);
+      line(exit.thread.jvm, Records.endNs(exit.record), Records.threadName(exit.record));
+      indent(exit.thread).append("exit  ");
+      if (exit.record instanceof ApiCall call) {
+        text.append(call.name());
+        call.result().ifPresent(result -> text.append(" = ").append(result));
+      } else if (exit.record instanceof TimedRange range) {
+        text.append(Text.printable(range.name()));
+      }
+      text.append("  ").append(Units.time(Records.durationNs(exit.record))).append('\n');
+    }
+  }
+
+  private void lasting(Jvm jvm, TimedRecord record, String what) {
+    line(jvm, record, "JVM")
+        .append(what)
+        .append("  ")
+        .append(Units.time(Records.durationNs(record)));
+  }
+
+  private StringBuilder line(Jvm jvm, ThreadRecord record) {
+    line(jvm, record, Records.threadName(record));
+    return indent(new JavaThread(jvm, record.threadId()));
+  }
+
+  private StringBuilder line(Jvm jvm, TimedRecord record, String who) {
+    return line(jvm, record.beginNs(), who);
+  }
+
+  private StringBuilder line(Jvm jvm, long timeNs, String who) {
+    String time = timeNs > 0 ? Units.seconds(jvm.sinceStart(timeNs)) : "?";
+    text.repeat(' ', Math.max(0, TIME_WIDTH - time.length())).append(time).append("  ");
+    if (job.jvms().size() > 1) {
+      text.append(Text.printable(jvm.label())).append("  ");
+    }
+    return text.append(Text.printable(who)).repeat(' ', Math.max(2, WHO_WIDTH - who.length()));
+  }
+
+  private StringBuilder indent(JavaThread thread) {
+    return text.repeat("  ", Math.min(depths.getOrDefault(thread, 0), MAX_INDENT));
+  }
+
+  private void aboutProcess(Jvm jvm, String line) {
+    text.append("# ").append(Text.printable("Process " + jvm.label() + ": " + line));
+  }
+
+  private void comment(String line) {
+    text.append("# ").append(Text.printable(line)).append('\n');
+  }
+
+  @Override
+  public void catchUp() {
+    exitUntil(Long.MAX_VALUE);
+  }
+
+  @Override
+  public void flush() throws IOException {
+    sayIfSimulated();
+    out.append(text).flush();
+    text.setLength(0);
+  }
+}

@@ -1,0 +1,49 @@
+package dev.hiptrace.replay.summary;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.hiptrace.replay.text.Text;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** Folds a call tree for a terminal: a run of frames that never branches becomes one line. */
+final class CallTreeLines {
+  record Line(int indent, List<String> frames, Summary.Cost cost) {
+    String text() {
+      return "  ".repeat(indent)
+          + frames.stream().map(Text::withoutPackage).collect(joining(" > "));
+    }
+  }
+
+  private CallTreeLines() {}
+
+  static List<Line> of(List<Summary.TreeNode> nodes) {
+    List<Line> lines = new ArrayList<>();
+    List<Line> lineAtDepth = new ArrayList<>();
+    for (Summary.TreeNode node : nodes) {
+      lineAtDepth.subList(node.depth(), lineAtDepth.size()).clear();
+      Line parent = lineAtDepth.isEmpty() ? null : lineAtDepth.getLast();
+      Line line = parent;
+      if (line == null || !line.cost.equals(node.cost())) {
+        line = new Line(parent == null ? 0 : parent.indent + 1, new ArrayList<>(), node.cost());
+        lines.add(line);
+      }
+      line.frames.add(node.frame());
+      lineAtDepth.add(line);
+    }
+    return lines;
+  }
+
+  /** Keeps the order. A parent is never lighter than its child, so it is kept with it. */
+  static List<Line> heaviest(List<Line> lines, int count) {
+    return IntStream.range(0, lines.size())
+        .boxed()
+        .sorted(Comparator.comparing(index -> lines.get(index).cost, Summary.Cost.HEAVIEST_FIRST))
+        .limit(count)
+        .sorted()
+        .map(lines::get)
+        .toList();
+  }
+}

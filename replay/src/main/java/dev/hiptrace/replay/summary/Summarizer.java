@@ -1,0 +1,220 @@
+package dev.hiptrace.replay.summary;
+
+import dev.hiptrace.replay.job.Attribution;
+import dev.hiptrace.replay.job.Coverage;
+import dev.hiptrace.replay.job.Filter;
+import dev.hiptrace.replay.job.Job;
+import dev.hiptrace.replay.job.Jvm;
+import dev.hiptrace.replay.job.ProcessFacts;
+import dev.hiptrace.replay.job.Records;
+import dev.hiptrace.replay.measure.Durations;
+import dev.hiptrace.replay.measure.Resources;
+import dev.hiptrace.replay.text.KernelNames;
+import dev.hiptrace.replay.text.Text;
+import dev.hiptrace.trace.ApiCall;
+import dev.hiptrace.trace.Direction;
+import dev.hiptrace.trace.GpuOp;
+import dev.hiptrace.trace.PcSample;
+import dev.hiptrace.trace.ThreadRecord;
+import dev.hiptrace.trace.TimedRange;
+import dev.hiptrace.trace.UnfinishedCall;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.BiFunction;
+import java.util.function.Predicate;
+import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
+
+/** Adds up a job's records in one pass, in memory that does not grow with their number. */
+public final class Summarizer {
+  private static final int MAX_SAMPLE_ROWS = 200_000;
+
+  private record CopyKey(
+      GpuOp.Kind kind, @Nullable Direction direction, @Nullable Boolean pageable) {}
+
+  private record SampleKey(String kernel, long offsetBytes, String stallReason) {}
+
+  private final class Copies {
+    final Durations times = new Durations(budget);
+    long bytes;
+  }
+
+  private final Filter filter;
+  private final Durations.Budget budget = new Durations.Budget();
+  private final ByPath byPath = new ByPath(budget);
+  private final ByRange byRange = new ByRange();
+  private final Map<String, Durations> calls = new HashMap<>();
+  private final Map<CopyKey, Copies> copies = new LinkedHashMap<>();
+  private final Map<SampleKey, Long> samples = new LinkedHashMap<>();
+  private final Durations launchToStart = new Durations(budget);
+  private final List<Summary.TracedProcess> processes = new ArrayList<>();
+  private final List<Summary.Device> devices = new ArrayList<>();
+
+  private Summarizer(Filter filter) {
+    this.filter = filter;
+  }
+
+  public static Summary summarize(Job job, Filter filter) {
+    Summarizer summarizer = new Summarizer(filter);
+    filter.select(job).forEach(summarizer::read);
+    return summarizer.summary(job);
+  }
+
+  private void read(Jvm jvm) {
+    Predicate<ThreadRecord> wanted = filter.forRecordsOf(jvm);
+    ByDevice byDevice = new ByDevice(jvm, filter);
+    Resources resources = new Resources(byDevice);
+    List<UnfinishedCall> unfinished = new ArrayList<>();
+    jvm.read(
+        record -> {
+          if (record instanceof ApiCall call) {
+            resources.add(call);
+            if (wanted.test(call)) {
+              add(call);
+            }
+          } else if (record instanceof GpuOp op) {
+            if (Records.isWork(op) && wanted.test(op)) {
+              byDevice.add(op);
+              add(op);
+            }
+          } else if (record instanceof TimedRange range && wanted.test(range)) {
+            byRange.add(range);
+          } else if (record instanceof PcSample sample && wanted.test(sample)) {
+            add(sample);
+          } else if (record instanceof UnfinishedCall call) {
+            unfinished.add(call);
+          }
+        });
+    resources.finish();
+    byPath.resolve(jvm.attribution());
+    devices.addAll(byDevice.rows());
+    processes.add(describe(jvm, unfinished));
+  }
+
+  private void add(ApiCall call) {
+    long durationNs = Records.durationNs(call);
+    Durations times = calls.get(call.name());
+    if (times == null) {
+      times = new Durations(budget);
+      calls.put(call.name(), times);
+    }
+    times.add(durationNs);
+    byPath.add(call, durationNs);
+    byRange.add(call, durationNs);
+  }
+
+  private void add(GpuOp op) {
+    long durationNs = Records.durationNs(op);
+    byPath.add(op, durationNs);
+    byRange.add(op, durationNs);
+    if (op.kind() != GpuOp.Kind.KERNEL) {
+      CopyKey key = new CopyKey(op.kind(), op.direction().orElse(null), op.pageable().orElse(null));
+      Copies row = copies.computeIfAbsent(key, _ -> new Copies());
+      row.times.add(durationNs);
+      row.bytes += op.bytes().orElse(0);
+    } else if (Records.isTimed(op) && op.callBeginNs().isPresent()) {
+      launchToStart.add(Math.clamp(op.beginNs() - op.callBeginNs().getAsLong(), 0, op.beginNs()));
+    }
+  }
+
+  private void add(PcSample sample) {
+    String kernel = KernelNames.demangle(sample.kernel().orElse("kernel"));
+    SampleKey key =
+        new SampleKey(kernel, sample.offsetBytes(), sample.stallReason().orElse("unknown"));
+    boolean fits = samples.size() < MAX_SAMPLE_ROWS || samples.containsKey(key);
+    samples.merge(fits ? key : new SampleKey("(others)", 0, "unknown"), sample.count(), Long::sum);
+  }
+
+  private static Summary.TracedProcess describe(Jvm jvm, List<UnfinishedCall> unfinished) {
+    Coverage coverage = jvm.coverage();
+    Attribution attribution = jvm.attribution();
+    return new Summary.TracedProcess(
+        jvm.label(),
+        jvm.trace().pid(),
+        jvm.host(),
+        Text.lowerCamel(jvm.trace().state()),
+        ProcessFacts.headline(jvm),
+        coverage.windows().stream()
+            .map(on -> new Coverage.Span(jvm.sinceStart(on.beginNs()), jvm.sinceStart(on.endNs())))
+            .toList(),
+        coverage.losses().stream()
+            .map(
+                lost ->
+                    new Summary.Loss(
+                        Text.lowerCamel(lost.cause()),
+                        lost.count().isPresent() ? lost.count().getAsLong() : null))
+            .toList(),
+        coverage.notices(),
+        unfinished.stream()
+            .map(
+                call ->
+                    new Summary.InFlight(
+                        call.name(),
+                        Records.threadName(call),
+                        attribution.caller(call.path().orElse(null)),
+                        jvm.sinceStart(call.beginNs())))
+            .toList(),
+        jvm.unreported().launches().stream()
+            .map(
+                group ->
+                    new Summary.Unreported(
+                        group.name(),
+                        group.thread(),
+                        attribution.caller(group.path()),
+                        group.count()))
+            .toList());
+  }
+
+  private Summary summary(Job job) {
+    return new Summary(
+        job.simulated(),
+        job.durationNs(),
+        byPath.total(),
+        job.caveats(),
+        processes,
+        devices,
+        byPath.paths(),
+        byPath.callers(),
+        byPath.tree(),
+        byPath.kernels(),
+        heaviestFirst(copies, Summarizer::copy, copy -> copy.time().totalNs()),
+        heaviestFirst(
+            new TreeMap<>(calls),
+            (name, times) -> new Summary.Call(name, times.statistics()),
+            call -> call.time().totalNs()),
+        launchToStart.statistics(),
+        byRange.ranges(byPath),
+        byRange.externalIds(),
+        heaviestFirst(
+            samples,
+            (key, count) ->
+                new Summary.Samples(key.kernel, key.offsetBytes, key.stallReason, count),
+            Summary.Samples::count));
+  }
+
+  private static Summary.Copy copy(CopyKey key, Copies copies) {
+    Durations.Statistics time = copies.times.statistics();
+    return new Summary.Copy(
+        Text.lowerCamel(key.kind),
+        key.direction == null ? null : Text.lowerCamel(key.direction),
+        key.pageable,
+        copies.bytes,
+        time.totalNs() > 0 && copies.bytes > 0
+            ? (double) copies.bytes / (double) time.totalNs()
+            : null,
+        time);
+  }
+
+  private static <K, V, R> List<R> heaviestFirst(
+      Map<K, V> table, BiFunction<K, V, R> toRow, ToLongFunction<R> weight) {
+    return table.entrySet().stream()
+        .map(entry -> toRow.apply(entry.getKey(), entry.getValue()))
+        .sorted(Comparator.comparingLong(weight).reversed())
+        .toList();
+  }
+}

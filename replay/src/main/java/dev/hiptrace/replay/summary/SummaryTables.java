@@ -1,0 +1,230 @@
+package dev.hiptrace.replay.summary;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.hiptrace.replay.job.Records;
+import dev.hiptrace.replay.measure.Durations;
+import dev.hiptrace.replay.text.Table;
+import dev.hiptrace.replay.text.Table.Cell;
+import dev.hiptrace.replay.text.Text;
+import dev.hiptrace.replay.text.Units;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+/** A summary as tables, for the terminal and the HTML report. */
+public final class SummaryTables {
+  private static final String COST = "GPU time, share, ops, copied, API time, calls, ";
+  private static final String TIMES = "count, total, mean, p50, p99, max, ";
+
+  private final Summary summary;
+  private final int maxRows;
+
+  public SummaryTables(Summary summary, int maxRows) {
+    this.summary = summary;
+    this.maxRows = maxRows;
+  }
+
+  /** What was under way when each process stopped. */
+  public List<Table> looseEnds() {
+    List<Table> tables = new ArrayList<>();
+    for (Summary.TracedProcess process : summary.processes()) {
+      String of = summary.processes().size() > 1 ? " (" + process.process() + ")" : "";
+      String inFlight = "Calls in flight when the process died" + of;
+      tables.add(
+          new Table(
+              inFlight,
+              List.of("since", inFlight, "thread", "Java caller"),
+              process.unfinishedCalls().stream()
+                  .map(
+                      call ->
+                          row(
+                              List.of(Cell.time(call.beginNs())),
+                              call.name(),
+                              call.thread(),
+                              call.caller()))
+                  .toList(),
+              0));
+      String unreported =
+          process.state().equals("running")
+              ? "Launches not yet reported complete"
+              : "Launches that never reported completion";
+      tables.add(
+          Table.of(
+              unreported + of,
+              "count, " + unreported + of.replace(", ", ",") + ", thread, Java caller",
+              process.unreportedLaunches(),
+              maxRows,
+              group ->
+                  row(
+                      List.of(Cell.count(group.count())),
+                      group.name(),
+                      group.thread(),
+                      group.caller())));
+    }
+    return tables;
+  }
+
+  public Table devices() {
+    return Table.of(
+        "Devices",
+        "busy, share, idle, ops, peak memory, Device",
+        summary.devices(),
+        Math.max(maxRows, 16),
+        device -> {
+          Long idleNs = device.idleNs();
+          String name = Records.deviceName(requireNonNullElse(device.device(), -1));
+          name += device.name() == null ? "" : " (" + device.name() + ")";
+          name += summary.processes().size() > 1 ? " in process " + device.process() : "";
+          return List.of(
+              Cell.time(device.busyNs()),
+              Cell.share(device.busyNs(), idleNs == null ? 0 : device.busyNs() + idleNs),
+              Cell.time(idleNs),
+              Cell.count(device.ops()),
+              Cell.bytes(device.peakMemoryBytes()),
+              Cell.name(name));
+        });
+  }
+
+  public Table callers() {
+    return Table.of(
+        "Java callers",
+        COST + "Java caller",
+        summary.callers(),
+        maxRows,
+        caller -> row(cost(caller.cost()), caller.caller()));
+  }
+
+  Table tree(int maxLines) {
+    List<CallTreeLines.Line> lines = CallTreeLines.of(summary.callTree());
+    List<CallTreeLines.Line> shown = CallTreeLines.heaviest(lines, maxLines);
+    Table table =
+        Table.of(
+            "Call tree",
+            COST + "Call tree",
+            shown,
+            maxLines,
+            line -> row(cost(line.cost()), line.text()));
+    return new Table(table.title(), table.headings(), table.rows(), lines.size() - shown.size());
+  }
+
+  /** The tables that follow the callers. Automatic ranges repeat what the call tree shows. */
+  public List<Table> details(boolean automaticRanges) {
+    long samples = summary.pcSamples().stream().mapToLong(Summary.Samples::count).sum();
+    return List.of(
+        Table.of(
+            "Kernels",
+            TIMES + "Kernel, Java caller",
+            summary.kernels(),
+            maxRows,
+            kernel ->
+                row(times(kernel.time()), kernel.name(), Text.withoutPackage(kernel.caller()))),
+        Table.of(
+            "Copies and fills",
+            TIMES + "bytes, GB/s, Copy",
+            summary.copies(),
+            maxRows,
+            SummaryTables::copy),
+        Table.of(
+            "API calls",
+            TIMES + "API call",
+            summary.calls(),
+            maxRows,
+            call -> row(times(call.time()), call.name())),
+        Table.of(
+            "Ranges",
+            COST + "count, open, Range",
+            summary.ranges().stream()
+                .filter(range -> automaticRanges || !range.automatic())
+                .toList(),
+            maxRows,
+            range -> {
+              List<Cell> cells = new ArrayList<>(cost(range.cost()));
+              cells.addAll(List.of(Cell.count(range.count()), Cell.time(range.openNs())));
+              return row(cells, range.name());
+            }),
+        Table.of(
+            "External ids",
+            COST + "External id",
+            summary.externalIds(),
+            maxRows,
+            id -> row(cost(id.cost()), Objects.toString(id.id(), "(other ids)"))),
+        Table.of(
+            "PC samples",
+            "samples, share, PC offset, stall reason, Kernel",
+            summary.pcSamples(),
+            maxRows,
+            at ->
+                row(
+                    List.of(
+                        Cell.count(at.count()),
+                        Cell.share(at.count(), samples),
+                        new Cell("0x" + Long.toHexString(at.offsetBytes()), at.offsetBytes())),
+                    at.stallReason(),
+                    at.kernel())));
+  }
+
+  /** Launch latency and the quality of the paths, a sentence each. */
+  public List<String> remarks() {
+    List<String> remarks = new ArrayList<>();
+    Durations.Statistics delay = summary.launchToStart();
+    if (delay.count() > 0) {
+      remarks.add(
+          "Launch to kernel start: mean %s, p50 %s, p99 %s, max %s."
+              .formatted(
+                  Units.time(delay.meanNs()),
+                  Cell.time(delay.p50Ns()).text(),
+                  Cell.time(delay.p99Ns()).text(),
+                  Units.time(delay.maxNs())));
+    }
+    Summary.Paths paths = summary.paths();
+    long all = paths.exact() + paths.inferred() + paths.missing();
+    if (all > 0) {
+      remarks.add(
+          "Java paths: %s exact, %s inferred%s%s."
+              .formatted(
+                  Cell.share(paths.exact(), all).text(),
+                  Cell.share(paths.inferred(), all).text(),
+                  paths.inferred() > 0 ? " (stacks=all makes them exact)" : "",
+                  paths.missing() > 0
+                      ? ", " + Cell.share(paths.missing(), all).text() + " missing"
+                      : ""));
+    }
+    return remarks;
+  }
+
+  private static List<Cell> copy(Summary.Copy copy) {
+    String name = requireNonNullElse(copy.direction(), copy.kind());
+    name = name.replaceAll("(?=[A-Z])", " ").toLowerCase(Locale.ROOT);
+    name += copy.pageable() == null ? "" : copy.pageable() ? ", pageable" : ", pinned";
+    List<Cell> cells = new ArrayList<>(times(copy.time()));
+    cells.addAll(List.of(Cell.bytes(copy.bytes()), Cell.decimal(copy.gigabytesPerSecond())));
+    return row(cells, name);
+  }
+
+  private List<Cell> cost(Summary.Cost cost) {
+    return List.of(
+        Cell.time(cost.gpuNs()),
+        Cell.share(cost.gpuNs(), summary.total().gpuNs()),
+        Cell.count(cost.ops()),
+        Cell.bytes(cost.bytes()),
+        Cell.time(cost.callNs()),
+        Cell.count(cost.calls()));
+  }
+
+  private static List<Cell> times(Durations.Statistics time) {
+    return List.of(
+        Cell.count(time.count()),
+        Cell.time(time.totalNs()),
+        Cell.time(time.meanNs()),
+        Cell.time(time.p50Ns()),
+        Cell.time(time.p99Ns()),
+        Cell.time(time.maxNs()));
+  }
+
+  private static List<Cell> row(List<Cell> numbers, String... names) {
+    return Stream.concat(numbers.stream(), Stream.of(names).map(Cell::name)).toList();
+  }
+}

@@ -1,0 +1,177 @@
+package dev.hiptrace.trace;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.PriorityQueue;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CancellationException;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads a trace on a thread of its own, and hands its records over in the order in which they
+ * began. Records are written as they end, so a buffer sorts nearly all of them. A first pass finds
+ * those that come too late for it, such as a range around the whole run, and keeps them for the
+ * second.
+ */
+final class SortedReading {
+  private static final int BATCH_RECORDS = 256;
+
+  /** Of two records with the same times, the outer one was written later. */
+  private record Numbered(TimedRecord record, long beginNs, long number)
+      implements Comparable<Numbered> {
+    @Override
+    public int compareTo(Numbered other) {
+      if (beginNs != other.beginNs) {
+        return Long.compare(beginNs, other.beginNs);
+      }
+      int longerFirst = Long.compare(other.record.endNs(), record.endNs());
+      return longerFirst != 0 ? longerFirst : Long.compare(other.number, number);
+    }
+  }
+
+  final Trace trace;
+
+  /** Complete once {@link #next} has returned null. */
+  final List<TraceRecord> untimed = new ArrayList<>();
+
+  private final int capacity;
+  private final Thread thread = Thread.ofPlatform().daemon().unstarted(this::readTwice);
+  private final BlockingQueue<List<TimedRecord>> batches = new ArrayBlockingQueue<>(8);
+  private volatile @Nullable Throwable failure;
+  private Iterator<TimedRecord> taken = Collections.emptyIterator();
+
+  private final List<Numbered> buffer = new ArrayList<>();
+  private final Queue<Numbered> late = new PriorityQueue<>();
+  private final Set<Long> lateNumbers = new HashSet<>();
+  private List<TimedRecord> batch = new ArrayList<>();
+  private long recordsRead;
+  private long releasedUpToNs = Long.MIN_VALUE;
+
+  SortedReading(Trace trace, int capacity) {
+    this.trace = trace;
+    this.capacity = capacity;
+  }
+
+  void start() {
+    thread.start();
+  }
+
+  void stop() throws InterruptedException {
+    thread.interrupt();
+    // The thread may be about to hand over the end, which needs room.
+    batches.clear();
+    while (!thread.join(Duration.ofMillis(10))) {
+      batches.clear();
+    }
+  }
+
+  /** Returns null at the end. */
+  @Nullable TimedRecord next() throws IOException, InterruptedException {
+    if (!taken.hasNext()) {
+      taken = batches.take().iterator();
+    }
+    if (taken.hasNext()) {
+      return taken.next();
+    }
+    return switch (failure) {
+      case null -> null;
+      case IOException e -> throw e;
+      case Error e -> throw e;
+      case Throwable e -> throw new IllegalStateException(e);
+    };
+  }
+
+  private void readTwice() {
+    try {
+      trace.read(this::findLate);
+      long recordCount = recordsRead;
+      recordsRead = 0;
+      buffer.clear();
+      trace.read(record -> sort(record, recordCount));
+      release(buffer.size(), this::deliver);
+      for (Numbered next = late.poll(); next != null; next = late.poll()) {
+        append(next.record);
+      }
+      if (!batch.isEmpty()) {
+        handOver(batch);
+      }
+    } catch (IOException | RuntimeException | Error e) {
+      failure = e;
+    }
+    try {
+      batches.put(List.of());
+    } catch (InterruptedException stopped) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private void findLate(TraceRecord record) {
+    if (!(record instanceof TimedRecord timed)) {
+      untimed.add(record);
+      return;
+    }
+    Numbered numbered = new Numbered(timed, timed.beginNs(), recordsRead++);
+    if (numbered.beginNs <= releasedUpToNs && late.size() < capacity) {
+      late.add(numbered);
+      lateNumbers.add(numbered.number);
+    } else {
+      hold(numbered, released -> releasedUpToNs = Math.max(releasedUpToNs, released.beginNs));
+    }
+  }
+
+  /** A running process may have added records since the first pass; they are left out. */
+  private void sort(TraceRecord record, long recordCount) {
+    if (record instanceof TimedRecord timed && recordsRead < recordCount) {
+      long number = recordsRead++;
+      if (!lateNumbers.contains(number)) {
+        hold(new Numbered(timed, timed.beginNs(), number), this::deliver);
+      }
+    }
+  }
+
+  private void hold(Numbered record, Consumer<Numbered> sink) {
+    buffer.add(record);
+    if (buffer.size() == capacity) {
+      release(capacity / 2, sink);
+    }
+  }
+
+  private void release(int count, Consumer<Numbered> sink) {
+    Collections.sort(buffer);
+    List<Numbered> earliest = buffer.subList(0, count);
+    earliest.forEach(sink);
+    earliest.clear();
+  }
+
+  private void deliver(Numbered record) {
+    while (!late.isEmpty() && late.element().compareTo(record) < 0) {
+      append(late.remove().record);
+    }
+    append(record.record);
+  }
+
+  private void append(TimedRecord record) {
+    batch.add(record);
+    if (batch.size() == BATCH_RECORDS) {
+      handOver(batch);
+      batch = new ArrayList<>(BATCH_RECORDS);
+    }
+  }
+
+  private void handOver(List<TimedRecord> records) {
+    try {
+      batches.put(records);
+    } catch (InterruptedException stopped) {
+      throw new CancellationException();
+    }
+  }
+}
