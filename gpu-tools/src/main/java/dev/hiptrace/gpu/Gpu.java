@@ -10,6 +10,7 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /**
  * The GPU runtime of this machine: HIP, or CUDA's driver API. Calls act on the device that this
@@ -24,6 +25,7 @@ public abstract sealed class Gpu permits Hip, Cuda {
   private static final int PORTABLE = 1;
   private static final int NOT_SUPPORTED = 801;
   private static final int TEXT_BYTES = 256;
+  private static final int REHEARSALS = 50_000;
 
   final NativeLibrary library;
   private final KernelCompiler compiler;
@@ -217,6 +219,15 @@ public abstract sealed class Gpu permits Hip, Cuda {
     if (status != NOT_SUPPORTED) {
       check(function, status);
     }
+  }
+
+  /**
+   * Repeats a step, with its calls reaching no runtime, until the JIT has compiled it. Before that,
+   * the Java side of a launch takes longer than the launch. No other thread may make calls
+   * meanwhile.
+   */
+  public final void rehearse(Runnable step) {
+    library.withoutEffect(() -> IntStream.range(0, REHEARSALS).forEach(_ -> step.run()));
   }
 
   /** Picks this runtime's name for a function that has the same parameters in both. */

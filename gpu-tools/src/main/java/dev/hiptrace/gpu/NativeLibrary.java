@@ -19,8 +19,8 @@ import java.util.stream.Stream;
 
 /** A shared library whose functions return an int. It stays loaded until the process ends. */
 final class NativeLibrary {
-  private final SymbolLookup symbols;
-  private final Map<String, MethodHandle> linked = new ConcurrentHashMap<>();
+  private SymbolLookup symbols;
+  private Map<String, MethodHandle> linked = new ConcurrentHashMap<>();
 
   private NativeLibrary(SymbolLookup symbols) {
     this.symbols = symbols;
@@ -65,6 +65,21 @@ final class NativeLibrary {
       return (int) handle.invokeExact(arguments);
     } catch (Throwable e) {
       throw new GpuException("cannot call " + function + ": " + e, e);
+    }
+  }
+
+  /** Runs code with every function replaced by one that does nothing and returns 0. */
+  void withoutEffect(Runnable code) {
+    SymbolLookup realSymbols = symbols;
+    Map<String, MethodHandle> realHandles = linked;
+    // C lets a function ignore its arguments, and a JVM's rounding mode is always 0.
+    symbols = _ -> Linker.nativeLinker().defaultLookup().find("fegetround");
+    linked = new ConcurrentHashMap<>();
+    try {
+      code.run();
+    } finally {
+      symbols = realSymbols;
+      linked = realHandles;
     }
   }
 

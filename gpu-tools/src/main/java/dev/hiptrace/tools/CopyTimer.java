@@ -13,15 +13,10 @@ final class CopyTimer {
   private static final int WARM_UPS = 3;
   private static final int TIMED_COPIES = 20;
 
-  // Until the JIT has compiled the calls, they take longer than a small copy does.
-  private static final int JIT_WARM_UPS = 1000;
-  private static final long JIT_WARM_UP_BYTES = 64;
-
   private final Gpu gpu;
   private final boolean cpuClock;
   private final boolean validate;
   private final Set<Route> peersEnabled = new HashSet<>();
-  private final Set<Integer> compiledChannelCounts = new HashSet<>();
 
   CopyTimer(Gpu gpu, boolean cpuClock, boolean validate) {
     this.gpu = gpu;
@@ -36,9 +31,7 @@ final class CopyTimer {
       enablePeerAccess(way);
       channels.add(new Channel(gpu, way, capacity));
     }
-    if (compiledChannelCounts.add(channels.size())) {
-      time(channels, Math.min(capacity, JIT_WARM_UP_BYTES), JIT_WARM_UPS);
-    }
+    gpu.rehearse(() -> time(channels, capacity, 1));
     List<Bandwidth.Result> results = new ArrayList<>();
     for (long bytes : sizes) {
       if (validate) {

@@ -66,15 +66,21 @@ public final class LatencyCommand extends DeviceTool {
     MemorySegment kernel = gpu.kernel(gpu.loadModule(0, SOURCE), "EmptyKernel");
     MemorySegment start = gpu.createEvent();
     MemorySegment stop = gpu.createEvent();
-    List<Latency.Launch> launches = new ArrayList<>(WARM_UPS + count);
+    List<Latency.Launch> launches = new ArrayList<>();
+    Runnable timedLaunch =
+        () -> {
+          long beginNs = System.nanoTime();
+          gpu.recordEvent(start, Gpu.DEFAULT_STREAM);
+          gpu.launch(kernel, grid, block, Gpu.DEFAULT_STREAM);
+          gpu.recordEvent(stop, Gpu.DEFAULT_STREAM);
+          gpu.awaitEvent(stop);
+          long elapsedNs = System.nanoTime() - beginNs;
+          launches.add(new Latency.Launch(elapsedNs / 1e3, gpu.elapsedMicros(start, stop)));
+        };
+    gpu.rehearse(timedLaunch);
+    launches.clear();
     for (int i = 0; i < WARM_UPS + count; i++) {
-      long beginNs = System.nanoTime();
-      gpu.recordEvent(start, Gpu.DEFAULT_STREAM);
-      gpu.launch(kernel, grid, block, Gpu.DEFAULT_STREAM);
-      gpu.recordEvent(stop, Gpu.DEFAULT_STREAM);
-      gpu.awaitEvent(stop);
-      long elapsedNs = System.nanoTime() - beginNs;
-      launches.add(new Latency.Launch(elapsedNs / 1e3, gpu.elapsedMicros(start, stop)));
+      timedLaunch.run();
     }
     gpu.destroyEvent(start);
     gpu.destroyEvent(stop);

@@ -54,6 +54,13 @@ class LatencyTest {
             });
   }
 
+  @Test
+  void theRuntimeSeesThreeWarmUpsAndTheTimedLaunchesOnly() throws Exception {
+    String log = Tools.run(jvm.with("AMD_LOG_LEVEL", 3), "latency 4").err();
+    assertThat(log.lines().filter(line -> line.contains("hipModuleLaunchKernel: Returned")))
+        .hasSize(7);
+  }
+
   @ParameterizedTest
   @CsvSource({
     "0,iterations must be",
