@@ -7,6 +7,9 @@ import dev.hiptrace.replay.print.ReplayCommand;
 import dev.hiptrace.replay.summary.SummaryCommand;
 import dev.hiptrace.replay.terminal.Failure;
 import dev.hiptrace.replay.text.Text;
+import dev.hiptrace.tools.BandwidthCommand;
+import dev.hiptrace.tools.LatencyCommand;
+import dev.hiptrace.tools.TopologyCommand;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.OutputStreamWriter;
@@ -33,6 +36,9 @@ import picocli.CommandLine.UnmatchedArgumentException;
     subcommands = {
       SummaryCommand.class,
       ReplayCommand.class,
+      TopologyCommand.class,
+      BandwidthCommand.class,
+      LatencyCommand.class,
       GenerateCompletion.class,
       HelpCommand.class
     })
