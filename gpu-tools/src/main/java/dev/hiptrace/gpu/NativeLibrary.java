@@ -11,7 +11,9 @@ import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SymbolLookup;
 import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
@@ -19,8 +21,13 @@ import java.util.stream.Stream;
 
 /** A shared library whose functions return an int. It stays loaded until the process ends. */
 final class NativeLibrary {
-  private SymbolLookup symbols;
-  private Map<String, MethodHandle> linked = new ConcurrentHashMap<>();
+  private final SymbolLookup symbols;
+  private final Map<String, MethodHandle> linked = new ConcurrentHashMap<>();
+
+  /** Where the handles made by {@link #withoutEffect} lead at present, one address each. */
+  private final Map<String, MemorySegment[]> targets = new HashMap<>();
+
+  private boolean muted;
 
   private NativeLibrary(SymbolLookup symbols) {
     this.symbols = symbols;
@@ -68,19 +75,25 @@ final class NativeLibrary {
     }
   }
 
-  /** Runs code with every function replaced by one that does nothing and returns 0. */
+  /**
+   * Runs code with every function replaced by one that does nothing and returns 0. The JIT compiles
+   * each handle separately, so the same handles then go on to the real functions.
+   */
   void withoutEffect(Runnable code) {
-    SymbolLookup realSymbols = symbols;
-    Map<String, MethodHandle> realHandles = linked;
-    // C lets a function ignore its arguments, and a JVM's rounding mode is always 0.
-    symbols = _ -> Linker.nativeLinker().defaultLookup().find("fegetround");
-    linked = new ConcurrentHashMap<>();
+    linked.keySet().retainAll(targets.keySet());
+    targets.values().forEach(target -> target[0] = doNothing());
+    muted = true;
     try {
       code.run();
     } finally {
-      symbols = realSymbols;
-      linked = realHandles;
+      muted = false;
+      targets.forEach((function, target) -> target[0] = address(function));
     }
+  }
+
+  /** C lets a function ignore its arguments, and a JVM's rounding mode is always 0. */
+  private static MemorySegment doNothing() {
+    return Linker.nativeLinker().defaultLookup().find("fegetround").orElseThrow();
   }
 
   /** Calls a function that turns a status into a C string. */
@@ -102,9 +115,21 @@ final class NativeLibrary {
   private MethodHandle link(String function, Object[] arguments) {
     MemoryLayout[] parameters =
         Stream.of(arguments).map(NativeLibrary::layout).toArray(MemoryLayout[]::new);
-    return Linker.nativeLinker()
-        .downcallHandle(address(function), FunctionDescriptor.of(JAVA_INT, parameters))
-        .asSpreader(Object[].class, arguments.length);
+    FunctionDescriptor shape = FunctionDescriptor.of(JAVA_INT, parameters);
+    MethodHandle handle =
+        muted
+            ? linkToTarget(function, shape)
+            : Linker.nativeLinker().downcallHandle(address(function), shape);
+    return handle.asSpreader(Object[].class, arguments.length);
+  }
+
+  private MethodHandle linkToTarget(String function, FunctionDescriptor shape) {
+    MemorySegment[] target = {doNothing()};
+    targets.put(function, target);
+    MethodHandle element = MethodHandles.arrayElementGetter(MemorySegment[].class);
+    return MethodHandles.foldArguments(
+        Linker.nativeLinker().downcallHandle(shape),
+        MethodHandles.insertArguments(element, 0, target, 0));
   }
 
   private MemorySegment address(String function) {

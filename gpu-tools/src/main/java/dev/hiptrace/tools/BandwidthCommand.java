@@ -20,7 +20,7 @@ import picocli.CommandLine.Option;
 /** {@code hiptrace bandwidth}, with the flags of AMD's rocm-bandwidth-test. */
 @Command(
     name = "bandwidth",
-    description = "Time copies between the CPU (device 0) and the GPUs (1 and up).",
+    description = "Times copies between the CPU (device 0) and the GPUs (1 and up).",
     footer = "With no devices named, it runs -a and -A. A LIST is separated by commas.",
     sortOptions = false)
 public final class BandwidthCommand extends DeviceTool {

@@ -11,7 +11,7 @@ import picocli.CommandLine.Parameters;
 /** {@code hiptrace latency}. */
 @Command(
     name = "latency",
-    description = "Time an empty kernel on the first GPU, by the CPU clock and by events.")
+    description = "Times an empty kernel on the first GPU, by the CPU clock and by events.")
 public final class LatencyCommand extends DeviceTool {
   private static final String SOURCE = "extern \"C\" __global__ void EmptyKernel() {}";
   private static final int WARM_UPS = 3;
