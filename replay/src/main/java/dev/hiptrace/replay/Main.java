@@ -3,7 +3,12 @@ package dev.hiptrace.replay;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.hiptrace.replay.diff.DiffCommand;
+import dev.hiptrace.replay.doctor.DoctorCommand;
+import dev.hiptrace.replay.export.ExportCommand;
+import dev.hiptrace.replay.findings.FindingsCommand;
 import dev.hiptrace.replay.print.ReplayCommand;
+import dev.hiptrace.replay.report.ReportCommand;
 import dev.hiptrace.replay.summary.SummaryCommand;
 import dev.hiptrace.replay.terminal.Failure;
 import dev.hiptrace.replay.text.Text;
@@ -35,7 +40,12 @@ import picocli.CommandLine.UnmatchedArgumentException;
     synopsisSubcommandLabel = "COMMAND",
     subcommands = {
       SummaryCommand.class,
+      FindingsCommand.class,
+      ReportCommand.class,
       ReplayCommand.class,
+      ExportCommand.class,
+      DiffCommand.class,
+      DoctorCommand.class,
       TopologyCommand.class,
       BandwidthCommand.class,
       LatencyCommand.class,

@@ -1,15 +1,25 @@
 package dev.hiptrace.replay.job;
 
+import static java.util.stream.Collectors.toMap;
+
+import dev.hiptrace.replay.text.KernelNames;
+import dev.hiptrace.replay.text.Text;
 import dev.hiptrace.trace.ApiCall;
+import dev.hiptrace.trace.Direction;
 import dev.hiptrace.trace.GpuOp;
 import dev.hiptrace.trace.JvmPause;
 import dev.hiptrace.trace.ThreadRecord;
 import dev.hiptrace.trace.TimedRecord;
+import java.util.Map;
+import java.util.stream.Stream;
 
 /** Readings of a record that every analysis must agree on. */
 public final class Records {
   /** Over a hundred days; sums of a few such values cannot overflow. */
   private static final long MAX_DURATION_NS = 1L << 53;
+
+  private static final Map<Direction, String> COPY_NAMES =
+      Stream.of(Direction.values()).collect(toMap(way -> way, way -> "copy " + Text.words(way)));
 
   private Records() {}
 
@@ -39,6 +49,13 @@ public final class Records {
   /** The bytes that a copy moved. */
   public static long copiedBytes(GpuOp op) {
     return op.kind() == GpuOp.Kind.COPY ? op.bytes().orElse(0) : 0;
+  }
+
+  /** A kernel's demangled name, or else what the op does, as in {@code copy host to device}. */
+  public static String opName(GpuOp op) {
+    return op.kind() == GpuOp.Kind.KERNEL
+        ? KernelNames.of(op)
+        : op.direction().map(COPY_NAMES::get).orElseGet(() -> Text.words(op.kind()));
   }
 
   public static String threadName(ThreadRecord record) {

@@ -116,11 +116,9 @@ final class NestedText implements RecordPrinter {
   }
 
   private void op(Jvm jvm, GpuOp op) {
-    line(jvm, op, Records.deviceName(op.device().orElse(-1))).append(Text.words(op.kind()));
-    if (op.kind() == GpuOp.Kind.KERNEL) {
-      text.append(' ').append(Text.printable(KernelNames.of(op)));
-    }
-    op.direction().ifPresent(direction -> text.append(' ').append(Text.words(direction)));
+    line(jvm, op, Records.deviceName(op.device().orElse(-1)));
+    text.append(op.kind() == GpuOp.Kind.KERNEL ? "kernel " : "")
+        .append(Text.printable(Records.opName(op)));
     op.bytes().ifPresent(bytes -> text.append(' ').append(Units.bytes(bytes)));
     op.correlationId().ifPresent(id -> text.append(" #").append(id));
     text.append(" on ").append(Records.streamName(op));

@@ -1,0 +1,204 @@
+package dev.hiptrace.replay.export;
+
+import dev.hiptrace.replay.job.Job;
+import dev.hiptrace.replay.job.Jvm;
+import dev.hiptrace.replay.terminal.OutputFile;
+import dev.hiptrace.replay.text.KernelNames;
+import dev.hiptrace.replay.text.Text;
+import dev.hiptrace.trace.ApiCall;
+import dev.hiptrace.trace.Direction;
+import dev.hiptrace.trace.GpuOp;
+import dev.hiptrace.trace.JavaPath;
+import dev.hiptrace.trace.Mark;
+import dev.hiptrace.trace.ThreadRecord;
+import dev.hiptrace.trace.TimedRange;
+import dev.hiptrace.trace.TraceRecord;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** rocprofv3's CSV files for one JVM, and two more that tie their rows to Java. */
+final class CsvExport {
+  private static final String API_COLUMNS =
+      "Domain,Function,Process_Id,Thread_Id,Correlation_Id,Start_Timestamp,End_Timestamp";
+  private static final String KERNEL_COLUMNS =
+      "Kind,Agent_Id,Queue_Id,Stream_Id,Thread_Id,Dispatch_Id,Kernel_Id,Kernel_Name,Correlation_Id,"
+          + "Start_Timestamp,End_Timestamp,LDS_Block_Size,Scratch_Size,VGPR_Count,Accum_VGPR_Count,SGPR_Count,"
+          + "Workgroup_Size_X,Workgroup_Size_Y,Workgroup_Size_Z,Grid_Size_X,Grid_Size_Y,Grid_Size_Z";
+  private static final String COPY_COLUMNS =
+      "Kind,Direction,Stream_Id,Source_Agent_Id,Destination_Agent_Id,Correlation_Id,Start_Timestamp,End_Timestamp";
+  private static final String OP_COLUMNS =
+      "Kind,Name,Correlation_Id,Start_Timestamp,End_Timestamp,Bytes,External_Id,Scope_Id,Path_Exact";
+
+  private final Jvm jvm;
+  private final CsvFile calls;
+  private final CsvFile markers;
+  private final CsvFile kernels;
+  private final CsvFile copies;
+  private final CsvFile ops;
+  private final CsvStats callStats = new CsvStats();
+  private final CsvStats markerStats = new CsvStats();
+  private final CsvStats kernelStats = new CsvStats();
+  private final CsvStats copyStats = new CsvStats();
+  private final Map<String, Integer> kernelIds = new HashMap<>();
+  private final NavigableMap<Long, JavaPath> paths = new TreeMap<>();
+  private long dispatches;
+
+  private CsvExport(
+      Jvm jvm, CsvFile calls, CsvFile markers, CsvFile kernels, CsvFile copies, CsvFile ops) {
+    this.jvm = jvm;
+    this.calls = calls;
+    this.markers = markers;
+    this.kernels = kernels;
+    this.copies = copies;
+    this.ops = ops;
+  }
+
+  static Path write(Job job, Path folder) {
+    try {
+      Files.createDirectories(folder);
+      for (Jvm jvm : job.jvms()) {
+        // A host's name comes from the trace, and must not lead out of the folder.
+        String prefix = Text.shorten(jvm.label().replaceAll("[^\\w.@#-]", "_"), 100) + "_";
+        write(jvm, name -> folder.resolve(prefix + name + ".csv"));
+      }
+      try (CsvFile caveats = new CsvFile(folder.resolve("caveats.csv"), "Caveat")) {
+        job.caveats().forEach(caveats::row);
+      }
+      return folder;
+    } catch (IOException | UncheckedIOException e) {
+      throw OutputFile.cannotWrite(folder, e);
+    }
+  }
+
+  private static void write(Jvm jvm, Function<String, Path> file) throws IOException {
+    try (CsvFile calls = new CsvFile(file.apply("hip_api_trace"), API_COLUMNS);
+        CsvFile markers = new CsvFile(file.apply("marker_api_trace"), API_COLUMNS);
+        CsvFile kernels = new CsvFile(file.apply("kernel_trace"), KERNEL_COLUMNS);
+        CsvFile copies = new CsvFile(file.apply("memory_copy_trace"), COPY_COLUMNS);
+        CsvFile ops = new CsvFile(file.apply("java_ops"), OP_COLUMNS);
+        CsvFile paths = new CsvFile(file.apply("java_paths"), "Scope_Id,Caller,Path")) {
+      CsvExport export = new CsvExport(jvm, calls, markers, kernels, copies, ops);
+      jvm.read(export::add);
+      export.callStats.write(file.apply("hip_api_stats"));
+      export.markerStats.write(file.apply("marker_api_stats"));
+      export.kernelStats.write(file.apply("kernel_stats"));
+      export.copyStats.write(file.apply("memory_copy_stats"));
+      export.paths.forEach(
+          (id, path) -> paths.row(id, jvm.attribution().caller(path), path.toString()));
+    }
+  }
+
+  private void add(TraceRecord record) {
+    switch (record) {
+      case ApiCall call -> {
+        String domain = call.name().startsWith("cu") ? "CUDA_DRIVER_API" : "HIP_RUNTIME_API";
+        onThread(calls, domain, call.name(), call.correlationId(), call);
+        callStats.add(call.name(), call);
+      }
+      case TimedRange range -> marker(range.name(), range);
+      case Mark mark -> marker(mark.name(), mark);
+      case GpuOp op -> op(op);
+      default -> {}
+    }
+  }
+
+  private void marker(String name, ThreadRecord record) {
+    onThread(markers, "MARKER_CORE_API", name, null, record);
+    markerStats.add(name, record);
+  }
+
+  private void onThread(
+      CsvFile file, String domain, String name, @Nullable Long id, ThreadRecord record) {
+    file.row(
+        domain,
+        name,
+        jvm.trace().pid(),
+        record.threadId(),
+        id,
+        Values.beginNs(jvm, record),
+        Values.endNs(jvm, record));
+  }
+
+  private void op(GpuOp op) {
+    String name = KernelNames.of(op);
+    op.path().ifPresent(path -> paths.putIfAbsent(op.scopeId().orElseThrow(), path));
+    ops.row(
+        op.kind(),
+        name,
+        op.correlationId(),
+        Values.beginNs(jvm, op),
+        Values.endNs(jvm, op),
+        op.bytes(),
+        op.externalId(),
+        op.scopeId(),
+        op.pathExact());
+    if (op.kind() == GpuOp.Kind.KERNEL) {
+      kernel(op, name);
+    } else if (op.kind() == GpuOp.Kind.COPY) {
+      copy(op);
+    }
+  }
+
+  private void kernel(GpuOp op, String name) {
+    Optional<GpuOp.Dimensions> block = op.block();
+    // rocprofv3 counts a grid in threads.
+    Optional<GpuOp.Dimensions> grid =
+        op.grid()
+            .flatMap(
+                g ->
+                    block.map(
+                        b -> new GpuOp.Dimensions(g.x() * b.x(), g.y() * b.y(), g.z() * b.z())));
+    kernels.row(
+        "KERNEL_DISPATCH",
+        agent(op),
+        null,
+        op.stream(),
+        op.threadId(),
+        ++dispatches,
+        kernelIds.computeIfAbsent(name, _ -> kernelIds.size() + 1),
+        name,
+        op.correlationId(),
+        Values.beginNs(jvm, op),
+        Values.endNs(jvm, op),
+        op.sharedBytes(),
+        null,
+        op.registers(),
+        null,
+        null,
+        block.map(GpuOp.Dimensions::x),
+        block.map(GpuOp.Dimensions::y),
+        block.map(GpuOp.Dimensions::z),
+        grid.map(GpuOp.Dimensions::x),
+        grid.map(GpuOp.Dimensions::y),
+        grid.map(GpuOp.Dimensions::z));
+    kernelStats.add(name, op);
+  }
+
+  private void copy(GpuOp op) {
+    String direction = op.direction().map(Direction::name).orElse("NONE");
+    copies.row(
+        "MEMORY_COPY",
+        "MEMORY_COPY_" + direction,
+        op.stream(),
+        direction.startsWith("HOST") ? "Agent 0" : agent(op),
+        direction.endsWith("HOST") ? "Agent 0" : agent(op),
+        op.correlationId(),
+        Values.beginNs(jvm, op),
+        Values.endNs(jvm, op));
+    copyStats.add("MEMORY_COPY_" + direction, op);
+  }
+
+  /** Agent 0 is the host. */
+  private static @Nullable String agent(GpuOp op) {
+    return op.device().isPresent() ? "Agent " + (op.device().getAsInt() + 1) : null;
+  }
+}

@@ -1,0 +1,218 @@
+package dev.hiptrace.replay.export;
+
+import dev.hiptrace.replay.job.Job;
+import dev.hiptrace.replay.job.Jvm;
+import dev.hiptrace.replay.job.Records;
+import dev.hiptrace.replay.measure.Resources;
+import dev.hiptrace.replay.text.PathTexts;
+import dev.hiptrace.replay.text.Text;
+import dev.hiptrace.trace.ApiCall;
+import dev.hiptrace.trace.GpuOp;
+import dev.hiptrace.trace.JavaPath;
+import dev.hiptrace.trace.JvmPause;
+import dev.hiptrace.trace.Mark;
+import dev.hiptrace.trace.PcSample;
+import dev.hiptrace.trace.Playback;
+import dev.hiptrace.trace.ThreadRecord;
+import dev.hiptrace.trace.TimedRange;
+import dev.hiptrace.trace.TimedRecord;
+import dev.hiptrace.trace.TraceRecord;
+import dev.hiptrace.trace.UnfinishedCall;
+import dev.hiptrace.trace.Window;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+
+/** One JVM's records as Perfetto tracks: threads, streams, JVM pauses and device memory. */
+final class PerfettoExport implements Resources.Listener {
+  /** Linux gives no pid from here up, so these can stand in for pids that repeat. */
+  private static final int FIRST_SPARE_PID = 1 << 22;
+
+  /** Further threads and streams share tracks. */
+  private static final int MAX_TRACKS = 20_000;
+
+  private static final int FLOW_PROCESS_SHIFT = 48;
+
+  private record Queue(int device, long stream) {}
+
+  private final Jvm jvm;
+  private final PerfettoWriter out;
+  private final PathTexts<String> paths;
+  private final long processTrack;
+  private final Map<Object, Lanes> tracks = new HashMap<>();
+  private final Map<Integer, Long> memoryTracks = new HashMap<>();
+
+  private PerfettoExport(Jvm jvm, int pid, PerfettoWriter out, PathTexts<String> paths) {
+    this.jvm = jvm;
+    this.out = out;
+    this.paths = paths;
+    String name = "java " + jvm.trace().pid() + " on " + jvm.host();
+    processTrack =
+        out.processTrack(pid, name + (jvm.trace().simulated() ? " (simulated GPUs)" : ""));
+  }
+
+  static void write(Job job, Path file) throws IOException, InterruptedException {
+    try (OutputStream stream = Files.newOutputStream(file)) {
+      PerfettoWriter out = new PerfettoWriter(stream);
+      PathTexts<String> paths = new PathTexts<>(JavaPath::toString);
+      Set<Long> pids = new HashSet<>();
+      List<PerfettoExport> exports = new ArrayList<>();
+      for (Jvm jvm : job.jvms()) {
+        long pid = jvm.trace().pid();
+        boolean usable = pid > 0 && pid < FIRST_SPARE_PID && pids.add(pid);
+        exports.add(
+            new PerfettoExport(
+                jvm, usable ? (int) pid : FIRST_SPARE_PID + jvm.number(), out, paths));
+        exports.getLast().writeMemory();
+      }
+      job.play(Playback.UNPACED, (jvm, record) -> exports.get(jvm.number() - 1).add(record));
+      List<String> caveats = job.caveats();
+      if (!caveats.isEmpty()) {
+        long track = out.track(exports.getFirst().processTrack, "Caveats");
+        caveats.forEach(caveat -> out.event("caveat", caveat).instant(track, job.startNs()));
+      }
+      out.flush();
+    }
+  }
+
+  /** This pass also settles the callers, which the slices name. */
+  private void writeMemory() {
+    Resources resources = new Resources(this);
+    jvm.read(
+        record -> {
+          if (record instanceof ApiCall call) {
+            resources.add(call);
+          }
+        });
+    resources.finish();
+  }
+
+  @Override
+  public void heldBytesChanged(int device, long timeNs, long heldBytes) {
+    long track =
+        memoryTracks.computeIfAbsent(
+            device, _ -> out.bytesTrack(processTrack, Records.deviceName(device) + " memory"));
+    out.count(track, jvm.align(timeNs), heldBytes);
+  }
+
+  private void add(TraceRecord record) {
+    if (!(record instanceof TimedRecord timed) || !Records.isTimed(timed)) {
+      return;
+    }
+    switch (timed) {
+      case ApiCall call -> call(call);
+      case GpuOp op -> op(op);
+      case TimedRange range ->
+          slice(
+              event("range", range.name(), range).with("group", range.group()),
+              thread(range),
+              range);
+      case Mark mark -> {
+        long timeNs = jvm.align(mark.beginNs());
+        long track = thread(mark).trackFor(timeNs, timeNs);
+        event("mark", mark.name(), mark).instant(track, timeNs);
+      }
+      case UnfinishedCall call -> {
+        long beginNs = jvm.align(call.beginNs());
+        long endNs = Math.max(beginNs, jvm.align(jvm.trace().endNs()));
+        long track = thread(call).trackFor(beginNs, endNs);
+        event("unfinished", call.name() + " (never returned)", call).slice(track, beginNs, endNs);
+      }
+      case JvmPause pause ->
+          slice(
+              out.event("jvm", Records.pauseName(pause)).with("threadId", pause.threadId()),
+              named("JVM pauses"),
+              pause);
+      case Window window -> slice(out.event("window", "tracing on"), named("Tracing"), window);
+      case PcSample _ -> {} // A count over a whole launch has no place in time.
+    }
+  }
+
+  private void call(ApiCall call) {
+    PerfettoWriter.Event event =
+        event("api", call.name(), call).with("correlationId", call.correlationId());
+    if (!Records.succeeded(call)) {
+      event.with("result", call.result());
+    }
+    for (ApiCall.Argument argument : call.arguments()) {
+      if (argument.isPointer() && argument.value() instanceof Long pointer) {
+        event.withPointer(argument.name(), pointer);
+      } else {
+        event.with(argument.name(), argument.value());
+      }
+    }
+    if (call.awaitsOp()) {
+      event.withFlow(flowId(call.correlationId()));
+    }
+    slice(event, thread(call), call);
+  }
+
+  private void op(GpuOp op) {
+    PerfettoWriter.Event event =
+        event(Text.words(op.kind()), Records.opName(op), op)
+            .with("correlationId", op.correlationId())
+            .with("bytes", op.bytes())
+            .with("grid", op.grid().map(PerfettoExport::dimensions))
+            .with("block", op.block().map(PerfettoExport::dimensions));
+    op.correlationId().ifPresent(id -> event.withFlow(flowId(id)));
+    int device = op.device().orElse(-1);
+    Queue queue = new Queue(device, op.stream().orElse(-1));
+    slice(
+        event, lanes(queue, () -> Records.deviceName(device) + ", " + Records.streamName(op)), op);
+  }
+
+  private static String dimensions(GpuOp.Dimensions size) {
+    return size.x() + "x" + size.y() + "x" + size.z();
+  }
+
+  private long flowId(long correlationId) {
+    return ((long) jvm.number() << FLOW_PROCESS_SHIFT) ^ correlationId;
+  }
+
+  private PerfettoWriter.Event event(String category, String name, ThreadRecord record) {
+    PerfettoWriter.Event event = out.event(category, name);
+    record
+        .path()
+        .ifPresent(
+            path ->
+                event
+                    .with("caller", jvm.attribution().caller(path))
+                    .with(record.pathExact() ? "path" : "inferredPath", paths.of(path)));
+    return record.hasOwnExternalId() ? event.with("externalId", record.externalId()) : event;
+  }
+
+  private void slice(PerfettoWriter.Event event, Lanes lanes, TimedRecord record) {
+    long beginNs = jvm.align(record.beginNs());
+    long endNs = jvm.align(Records.endNs(record));
+    event.slice(lanes.trackFor(beginNs, endNs), beginNs, endNs);
+  }
+
+  private Lanes thread(ThreadRecord record) {
+    return lanes(
+        record.threadId(),
+        () -> "Thread " + Records.threadName(record) + " (" + record.threadId() + ")");
+  }
+
+  private Lanes lanes(Object key, Supplier<String> name) {
+    if (tracks.size() >= MAX_TRACKS && !tracks.containsKey(key)) {
+      return named(key instanceof Queue ? "Other streams" : "Other threads");
+    }
+    return tracks.computeIfAbsent(key, _ -> newLanes(name.get()));
+  }
+
+  private Lanes named(String name) {
+    return tracks.computeIfAbsent(name, _ -> newLanes(name));
+  }
+
+  private Lanes newLanes(String name) {
+    return new Lanes(() -> out.track(processTrack, name));
+  }
+}

@@ -1,0 +1,89 @@
+package dev.hiptrace.replay.findings;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.hiptrace.replay.job.Job;
+import dev.hiptrace.replay.job.TraceFolders;
+import dev.hiptrace.replay.terminal.Streams;
+import dev.hiptrace.replay.text.Json;
+import dev.hiptrace.replay.text.Text;
+import dev.hiptrace.replay.text.Units;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** {@code hiptrace findings}. */
+@Command(
+    name = "findings",
+    description = "Lists what to fix, the costliest first, each with its Java line.",
+    footer = {
+      "%nExamples:",
+      "  hiptrace findings hiptrace-out",
+      "  hiptrace findings --format json hiptrace-out | jq '.findings[].rule'"
+    })
+public final class FindingsCommand implements Callable<Integer> {
+  private static final int MAX_SHOWN = 20;
+  private static final int MAX_PATH_FRAMES = 8;
+
+  record Answer(boolean simulated, List<String> caveats, List<Finding> findings) {}
+
+  @Mixin private Streams streams = new Streams();
+  @Mixin private TraceFolders folders = new TraceFolders();
+
+  @Option(names = "--format", paramLabel = "FORMAT", description = "text (the default) or json.")
+  private Json.Format format = Json.Format.TEXT;
+
+  @Option(names = "--all", description = "Every finding, not only the first " + MAX_SHOWN + ".")
+  private boolean all;
+
+  @Override
+  public Integer call() throws IOException {
+    Job job = folders.open(streams);
+    List<Finding> findings = Findings.of(job, job.jvms());
+    List<String> caveats = new ArrayList<>(job.caveats());
+    caveats.addAll(Findings.blindSpots(job.jvms()));
+    if (format == Json.Format.JSON) {
+      Json.print(new Answer(job.simulated(), caveats, findings), streams.out());
+      return 0;
+    }
+    caveats.forEach(this::print);
+    print(findings.isEmpty() ? "No findings." : Units.count(findings.size(), "finding") + ".");
+    int shown = all ? findings.size() : Math.min(MAX_SHOWN, findings.size());
+    for (int i = 0; i < shown; i++) {
+      Finding finding = findings.get(i);
+      print("");
+      print("%s. %s: %s [%s]".formatted(i + 1, finding.title(), finding.stake(), finding.rule()));
+      print(
+          "   at   "
+              + finding.caller()
+              + (job.jvms().size() > 1 ? " in process " + finding.process() : ""));
+      if (finding.path().size() > 1) {
+        print("   path " + around(finding.caller(), finding.path()));
+      }
+      print("   why  " + finding.evidence());
+      print("   fix  " + finding.advice());
+    }
+    if (shown < findings.size()) {
+      print("");
+      print("... and " + Units.count(findings.size() - shown) + " more; --all lists them.");
+    }
+    return 0;
+  }
+
+  /** The caller, a few frames that led to it, and a few that it called. */
+  private static String around(String caller, List<String> path) {
+    int from = Math.max(0, path.lastIndexOf(caller) - MAX_PATH_FRAMES / 2);
+    int to = Math.min(path.size(), from + MAX_PATH_FRAMES);
+    return path.subList(from, to).stream()
+        .map(Text::withoutPackage)
+        .collect(joining(" > ", from > 0 ? "... > " : "", to < path.size() ? " > ..." : ""));
+  }
+
+  private void print(String line) {
+    streams.out().println(Text.printable(line));
+  }
+}

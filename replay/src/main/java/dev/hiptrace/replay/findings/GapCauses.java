@@ -1,0 +1,138 @@
+package dev.hiptrace.replay.findings;
+
+import dev.hiptrace.replay.findings.IdleGaps.Cause;
+import dev.hiptrace.replay.job.Jvm;
+import dev.hiptrace.replay.job.Records;
+import dev.hiptrace.replay.measure.BusyTime;
+import dev.hiptrace.trace.ApiCall;
+import dev.hiptrace.trace.GpuOp;
+import dev.hiptrace.trace.JavaPath;
+import dev.hiptrace.trace.JvmPause;
+import dev.hiptrace.trace.TimedRecord;
+import dev.hiptrace.trace.TraceRecord;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Explains idle gaps by what held up the thread whose work ended each. That takes two passes: one
+ * for the op that ends a gap, and one for what its thread did before launching it.
+ */
+final class GapCauses {
+  private static final Cause[] CAUSES = Cause.values();
+
+  private static final class Gap {
+    final long beginNs;
+    final long endNs;
+    final long[] causeNs = new long[CAUSES.length];
+    @Nullable JavaPath path;
+    long threadId;
+    long launchNs;
+
+    Gap(BusyTime.Gap gap) {
+      beginNs = gap.beginNs();
+      endNs = gap.endNs();
+    }
+  }
+
+  /** One device's gaps never overlap, so that their ends order them. */
+  private static final class Gaps {
+    final Map<Integer, NavigableMap<Long, Gap>> byDevice = new TreeMap<>();
+
+    void add(int device, Gap gap) {
+      byDevice.computeIfAbsent(device, _ -> new TreeMap<>()).put(gap.endNs, gap);
+    }
+
+    void blame(Cause cause, TimedRecord record) {
+      long endNs = Records.endNs(record);
+      for (NavigableMap<Long, Gap> gaps : byDevice.values()) {
+        for (var next = gaps.higherEntry(record.beginNs());
+            next != null && next.getValue().beginNs < endNs;
+            next = gaps.higherEntry(next.getKey())) {
+          Gap gap = next.getValue();
+          gap.causeNs[cause.ordinal()] +=
+              Math.max(0, Math.min(endNs, gap.launchNs) - Math.max(record.beginNs(), gap.beginNs));
+        }
+      }
+    }
+  }
+
+  private final Gaps all = new Gaps();
+  private final Map<Long, Gaps> byThread = new HashMap<>();
+  private long totalNs;
+
+  void add(int device, BusyTime.Gap gap) {
+    all.add(device, new Gap(gap));
+    totalNs += gap.durationNs();
+  }
+
+  long totalNs() {
+    return totalNs;
+  }
+
+  Sites<Cause> explain(Jvm jvm) {
+    jvm.read(this::findLaunch);
+    jvm.read(this::blame);
+    Sites<Cause> sites = new Sites<>();
+    all.byDevice.values().forEach(gaps -> gaps.values().forEach(gap -> share(gap, sites)));
+    return sites;
+  }
+
+  private void findLaunch(TraceRecord record) {
+    if (record instanceof GpuOp op && op.callBeginNs().isPresent()) {
+      int device = op.device().orElse(-1);
+      NavigableMap<Long, Gap> gaps = all.byDevice.get(device);
+      Gap gap = gaps == null ? null : gaps.get(op.beginNs());
+      if (gap != null && gap.launchNs == 0) {
+        gap.path = op.path().orElse(null);
+        gap.threadId = op.threadId();
+        gap.launchNs = Math.clamp(op.callBeginNs().getAsLong(), gap.beginNs, gap.endNs);
+        byThread.computeIfAbsent(gap.threadId, _ -> new Gaps()).add(device, gap);
+      }
+    }
+  }
+
+  private void blame(TraceRecord record) {
+    if (record instanceof ApiCall call) {
+      blame(
+          call.threadId(),
+          call.category() == ApiCall.Category.SYNC ? Cause.SYNC : Cause.RUNTIME,
+          call);
+    } else if (record instanceof JvmPause pause) {
+      switch (pause.cause()) {
+        case GC -> all.blame(Cause.GC, pause);
+        case SAFEPOINT -> all.blame(Cause.SAFEPOINT, pause);
+        case MONITOR -> blame(pause.threadId().orElse(0), Cause.LOCK, pause);
+      }
+    }
+  }
+
+  private void blame(long threadId, Cause cause, TimedRecord record) {
+    Gaps gaps = byThread.get(threadId);
+    if (gaps != null) {
+      gaps.blame(cause, record);
+    }
+  }
+
+  /** Causes may overlap; the earlier in their order wins, and host code gets what is left. */
+  private static void share(Gap gap, Sites<Cause> sites) {
+    if (gap.launchNs == 0) {
+      return;
+    }
+    // A collection is a safepoint too.
+    gap.causeNs[Cause.SAFEPOINT.ordinal()] -= gap.causeNs[Cause.GC.ordinal()];
+    // Work that was queued before the gap began was waiting for an event or another device.
+    Cause afterLaunch = gap.launchNs == gap.beginNs ? Cause.SYNC : Cause.RUNTIME;
+    long leftNs = gap.launchNs - gap.beginNs;
+    for (Cause cause : CAUSES) {
+      long ns = cause == Cause.HOST ? leftNs : Math.clamp(gap.causeNs[cause.ordinal()], 0, leftNs);
+      leftNs -= ns;
+      ns += cause == afterLaunch ? gap.endNs - gap.launchNs : 0;
+      if (ns > 0) {
+        sites.add(gap.path, cause, 1, ns, 0);
+      }
+    }
+  }
+}

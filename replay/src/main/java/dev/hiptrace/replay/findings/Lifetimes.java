@@ -1,0 +1,98 @@
+package dev.hiptrace.replay.findings;
+
+import dev.hiptrace.replay.job.Jvm;
+import dev.hiptrace.replay.measure.Resources;
+import dev.hiptrace.replay.measure.Resources.Kind;
+import dev.hiptrace.replay.measure.Resources.Resource;
+import dev.hiptrace.replay.text.Text;
+import dev.hiptrace.replay.text.Units;
+import dev.hiptrace.trace.ApiCall;
+import dev.hiptrace.trace.JavaPath;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Resources that are made again and again, and those that are never released. */
+final class Lifetimes implements Rule, Resources.Listener {
+  private static final int MIN_REMADE = 20;
+
+  private final Resources resources = new Resources(this);
+  private final Sites<Kind> remade = new Sites<>();
+
+  /** For each path, what it cost to release those of its resources that are not yet made again. */
+  private final Map<@Nullable JavaPath, Deque<Long>> releaseCosts = new HashMap<>();
+
+  @Override
+  public void observe(ApiCall call) {
+    resources.add(call);
+  }
+
+  @Override
+  public void created(Resource resource) {
+    Deque<Long> spare = releaseCosts.get(resource.path());
+    if (spare != null && !spare.isEmpty()) {
+      remade.add(
+          resource.path(), resource.kind(), 1, resource.costNs() + spare.pop(), resource.bytes());
+    }
+  }
+
+  @Override
+  public void released(Resource resource, long timeNs, long costNs) {
+    // Events are cheap, and stream-ordered allocations come from a pool already.
+    boolean cheap = resource.kind() == Kind.EVENT || resource.function().contains("Async");
+    if (!cheap) {
+      releaseCosts.computeIfAbsent(resource.path(), _ -> new ArrayDeque<>(1)).push(costNs);
+    }
+  }
+
+  @Override
+  public List<Finding> conclude(Jvm jvm) {
+    resources.finish();
+    Sites<Kind> leaked = new Sites<>();
+    if (resources.isExact()) {
+      resources.unreleased().stream()
+          .filter(resource -> jvm.coverage().hasAllCallsSince(resource.createdNs()))
+          .forEach(
+              resource -> leaked.add(resource.path(), resource.kind(), 1, 0, resource.bytes()));
+    }
+    return Stream.concat(
+            remade.byCaller(jvm).stream()
+                .filter(site -> site.count() >= MIN_REMADE)
+                .map(Lifetimes::churn),
+            leaked.byCaller(jvm).stream().map(Lifetimes::leak))
+        .toList();
+  }
+
+  private static Finding churn(Sites.Site<Kind> site) {
+    String size = site.bytes() == 0 ? "" : " of " + Units.bytes(site.bytes() / site.count());
+    return site.aboutTime(
+        "allocation-churn",
+        "Allocation churn",
+        "%s, a %s%s was released and then made again, which took %s."
+            .formatted(
+                Units.count(site.count(), "time"),
+                Text.words(site.key()),
+                size,
+                Units.time(site.timeNs())),
+        site.key() == Kind.DEVICE_BUFFER
+            ? "Allocate once and reuse, or use hipMallocAsync or cuMemAllocAsync: a free also waits for the GPU."
+            : "Make it once, outside the loop, and reuse it.");
+  }
+
+  private static Finding leak(Sites.Site<Kind> site) {
+    String noun = Text.words(site.key());
+    String size = site.bytes() == 0 ? "" : ", " + Units.bytes(site.bytes()) + " in all";
+    return site.aboutMemory(
+        "leaked-" + noun.substring(noun.indexOf(' ') + 1),
+        "Leaked " + noun + (site.count() == 1 ? "" : "s"),
+        "Made here and not released before the JVM exited: "
+            + Units.count(site.count(), noun)
+            + size
+            + ".",
+        "Release each in a finally block or a close method; the garbage collector does not.");
+  }
+}

@@ -1,0 +1,55 @@
+package dev.hiptrace.replay.terminal;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.sql.SQLException;
+import java.util.UUID;
+
+/** Writes a file whole or not at all: a failure leaves the earlier file in place. */
+public final class OutputFile {
+  public interface Content {
+    /** The file does not exist yet, unless it is a device or a pipe. */
+    void writeTo(Path file) throws Exception;
+  }
+
+  private OutputFile() {}
+
+  public static void write(Path target, Content content) throws Exception {
+    if (Files.isDirectory(target)) {
+      throw new Failure(Failure.BAD_USAGE, target + " is a folder; give --output a file's name");
+    }
+    try {
+      if (Files.isSymbolicLink(target) || (Files.exists(target) && !Files.isRegularFile(target))) {
+        content.writeTo(target);
+        return;
+      }
+      Path folder = Files.createDirectories(requireNonNull(target.toAbsolutePath().getParent()));
+      Path partial = folder.resolve(".hiptrace-" + UUID.randomUUID());
+      partial.toFile().deleteOnExit();
+      try {
+        content.writeTo(partial);
+        Files.move(partial, target, StandardCopyOption.ATOMIC_MOVE);
+      } finally {
+        Files.deleteIfExists(partial);
+      }
+    } catch (IOException | UncheckedIOException | SQLException e) {
+      throw cannotWrite(target, e);
+    }
+  }
+
+  public static Failure cannotWrite(Path target, Exception e) {
+    String cause =
+        switch (e) {
+          case AccessDeniedException _ -> "permission denied";
+          case SQLException _ -> e.getMessage();
+          default -> Failure.of(e).getMessage();
+        };
+    return new Failure(Failure.OTHER, "cannot write " + target + ": " + cause);
+  }
+}
