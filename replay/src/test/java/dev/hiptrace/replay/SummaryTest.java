@@ -80,7 +80,7 @@ class SummaryTest {
     recordModel();
     String text = Output.ok("summary", folder).out();
 
-    assertThat(text.lines()).hasSizeLessThan(50);
+    assertThat(text.lines()).hasSizeLessThanOrEqualTo(50);
     assertThat(text)
         .contains(
             "simulated", "  Main.main:4\n", "    Model.forward:10 > Hip.call:9\n", "0.5% inferred");

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.hiptrace.trace.encoding.Layout;
 import dev.hiptrace.trace.encoding.Piece;
-import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * </pre>
  */
 final class ChunkDecoder {
-  /** Takes each record, with fields that are its to keep. */
+  /** Takes each record, with fields that the next record of its kind overwrites. */
   interface Sink {
     void accept(int kind, long[] fields, @Nullable String text);
   }
@@ -42,57 +41,80 @@ final class ChunkDecoder {
     if (piece.offsetBytes() < 0 || piece.offsetBytes() > decodedBytes) {
       return false;
     }
-    ByteBuffer in = piece.records();
-    in.position(Math.min(decodedBytes - piece.offsetBytes(), in.limit()));
-    while (in.hasRemaining()) {
+    ByteBuffer records = piece.records();
+    int skipped = Math.min(decodedBytes - piece.offsetBytes(), records.limit());
+    byte[] bytes = new byte[records.limit() - skipped];
+    records.get(skipped, bytes);
+    Input in = new Input(bytes);
+    while (in.position < bytes.length) {
       if (!decodeRecord(in, sink)) {
         // Later deltas would build on a wrong record.
         decodedBytes = -1;
         return false;
       }
-      decodedBytes = piece.offsetBytes() + in.position();
     }
+    decodedBytes += bytes.length;
     return true;
   }
 
-  private boolean decodeRecord(ByteBuffer in, Sink sink) {
+  private boolean decodeRecord(Input in, Sink sink) {
     int kind;
     long[] fields;
     String text = null;
     try {
-      long head = varint(in);
-      long changed = varint(in);
+      long head = in.varint();
+      long changed = in.varint();
       if (head >>> 31 != 0 || changed >>> Layout.MAX_FIELDS != 0) {
         return false;
       }
       kind = (int) (head >>> 1);
-      long[] last = previous[Layout.deltaSlot(kind)];
-      fields = last == null ? new long[Layout.MAX_FIELDS] : last.clone();
+      fields = lastFields(Layout.deltaSlot(kind));
       for (; changed != 0; changed &= changed - 1) {
-        long zigzag = varint(in);
+        long zigzag = in.varint();
         fields[Long.numberOfTrailingZeros(changed)] += (zigzag >>> 1) ^ -(zigzag & 1);
       }
       if ((head & 1) != 0) {
-        byte[] bytes = new byte[Math.clamp(varint(in), 0, Layout.MAX_TEXT_BYTES)];
-        in.get(bytes);
-        text = new String(bytes, UTF_8);
+        text = in.text(Math.clamp(in.varint(), 0, Layout.MAX_TEXT_BYTES));
       }
-    } catch (BufferUnderflowException truncated) {
+    } catch (IndexOutOfBoundsException truncated) {
       return false;
     }
-    previous[Layout.deltaSlot(kind)] = fields;
     sink.accept(kind, fields, text);
     return true;
   }
 
-  private static long varint(ByteBuffer in) {
-    long value = 0;
-    for (int shift = 0; ; shift += 7) {
-      byte next = in.get();
-      value |= (next & 0x7fL) << shift;
-      if (next >= 0) {
-        return value;
+  private long[] lastFields(int slot) {
+    long[] fields = previous[slot];
+    if (fields == null) {
+      fields = new long[Layout.MAX_FIELDS];
+      previous[slot] = fields;
+    }
+    return fields;
+  }
+
+  /** Over an array, since a ByteBuffer's checks showed in profiles. */
+  private static final class Input {
+    final byte[] bytes;
+    int position;
+
+    Input(byte[] bytes) {
+      this.bytes = bytes;
+    }
+
+    long varint() {
+      long value = 0;
+      for (int shift = 0; ; shift += 7) {
+        byte next = bytes[position++];
+        value |= (next & 0x7fL) << shift;
+        if (next >= 0) {
+          return value;
+        }
       }
+    }
+
+    String text(int length) {
+      position += length;
+      return new String(bytes, position - length, length, UTF_8);
     }
   }
 }

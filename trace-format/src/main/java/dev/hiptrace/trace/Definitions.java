@@ -6,6 +6,7 @@ import dev.hiptrace.trace.encoding.Signature;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -22,6 +23,10 @@ final class Definitions {
 
   private final DefinitionFile file;
   private final List<Object> byId = new ArrayList<>(List.of(UNUSABLE));
+
+  /** Analyses ask for each record's path several times; here that takes no type check. */
+  private @Nullable JavaPath[] paths = new JavaPath[0];
+
   final Map<String, String> process = new LinkedHashMap<>();
   final List<Map<String, String>> runtimes = new ArrayList<>();
   final List<Map<String, String>> devices = new ArrayList<>();
@@ -32,7 +37,15 @@ final class Definitions {
   }
 
   void readNew() throws IOException {
-    file.readNew(entry -> byId.add(resolve(entry)));
+    file.readNew(entry -> add(resolve(entry)));
+  }
+
+  private void add(Object definition) {
+    if (definition instanceof JavaPath path) {
+      paths = byId.size() < paths.length ? paths : Arrays.copyOf(paths, 2 * byId.size());
+      paths[byId.size()] = path;
+    }
+    byId.add(definition);
   }
 
   boolean hasUnreadBytes() throws IOException {
@@ -44,7 +57,7 @@ final class Definitions {
   }
 
   @Nullable JavaPath path(long id) {
-    return get(id) instanceof JavaPath path ? path : null;
+    return id > 0 && id < paths.length ? paths[(int) id] : null;
   }
 
   @Nullable Signature signature(long id) {

@@ -32,6 +32,10 @@ final class Reading implements Closeable {
 
   private final Path folder;
   private final Definitions definitions;
+
+  /** Whether each record gets fields of its own, or borrows the decoder's. */
+  private final boolean keepable;
+
   private final Consumer<? super TraceRecord> listener;
   private final Map<Integer, ChunkDecoder> decoders = new HashMap<>();
   private @Nullable QueueFile queue;
@@ -43,8 +47,13 @@ final class Reading implements Closeable {
   private boolean damaged;
   private long latestNs;
 
-  Reading(Path folder, Definitions definitions, Consumer<? super TraceRecord> listener) {
+  Reading(
+      Path folder,
+      Definitions definitions,
+      boolean keepable,
+      Consumer<? super TraceRecord> listener) {
     this.folder = folder;
+    this.keepable = keepable;
     this.definitions = definitions;
     this.listener = listener;
   }
@@ -183,7 +192,7 @@ final class Reading implements Closeable {
 
   private void deliver(int kind, long[] fields, @Nullable String text) {
     recordsSeen++;
-    TimedRecord record = toRecord(kind, fields, text);
+    TimedRecord record = toRecord(kind, keepable ? fields.clone() : fields, text);
     if (record == null) {
       recordsUnusable++;
     } else {

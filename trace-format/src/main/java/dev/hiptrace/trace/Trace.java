@@ -97,7 +97,19 @@ public final class Trace {
    * Lost} records come last. Damage ends in a {@link Lost} record, not in an exception.
    */
   public void read(Consumer<? super TraceRecord> listener) throws IOException {
-    try (Reading reading = new Reading(folder, definitions, listener)) {
+    read(true, listener);
+  }
+
+  /**
+   * Like {@link #read}, but faster: a {@link TimedRecord} is valid only until the listener returns.
+   * What its methods return stays valid.
+   */
+  public void scan(Consumer<? super TraceRecord> listener) throws IOException {
+    read(false, listener);
+  }
+
+  private void read(boolean keepable, Consumer<? super TraceRecord> listener) throws IOException {
+    try (Reading reading = new Reading(folder, definitions, keepable, listener)) {
       status = Status.read(folder);
       reading.readQueues(status);
       reading.finish(status);
@@ -107,7 +119,7 @@ public final class Trace {
   /** Like {@link #read}, but goes on delivering new records until the process has ended. */
   public void follow(Consumer<? super TraceRecord> listener)
       throws IOException, InterruptedException {
-    try (Reading reading = new Reading(folder, definitions, listener)) {
+    try (Reading reading = new Reading(folder, definitions, true, listener)) {
       do {
         Thread.sleep(FOLLOW_INTERVAL);
         status = Status.read(folder);

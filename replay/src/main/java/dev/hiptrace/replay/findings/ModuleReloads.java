@@ -6,6 +6,7 @@ import dev.hiptrace.replay.job.Records;
 import dev.hiptrace.replay.text.KernelNames;
 import dev.hiptrace.replay.text.Units;
 import dev.hiptrace.trace.ApiCall;
+import dev.hiptrace.trace.JavaPath;
 import java.util.List;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +19,9 @@ final class ModuleReloads implements Rule {
   private static final int MIN_LOADS = 5;
   private static final int MAX_THREADS = 10_000;
 
-  private final LongObjectHashMap<ApiCall> unnamed = new LongObjectHashMap<>();
+  private record Load(@Nullable JavaPath path, int device, long durationNs) {}
+
+  private final LongObjectHashMap<Load> unnamed = new LongObjectHashMap<>();
   private final Sites<String> sites = new Sites<>();
 
   @Override
@@ -27,7 +30,9 @@ final class ModuleReloads implements Rule {
       if (unnamed.size() == MAX_THREADS) {
         countUnnamed();
       }
-      count(unnamed.put(call.threadId(), call), "");
+      Load load =
+          new Load(call.path().orElse(null), call.device().orElse(-1), Records.durationNs(call));
+      count(unnamed.put(call.threadId(), load), "");
       nameLastLoad(call);
     } else if (!unnamed.isEmpty()
         && (call.name().endsWith("GetFunction") || call.name().endsWith("GetKernel"))) {
@@ -43,12 +48,12 @@ final class ModuleReloads implements Rule {
     }
   }
 
-  private void count(@Nullable ApiCall load, String name) {
+  private void count(@Nullable Load load, String name) {
     if (load != null) {
       // Each device needs a copy of its own.
-      String where = Records.deviceName(load.device().orElse(-1));
+      String where = Records.deviceName(load.device);
       String what = name.isEmpty() ? "A module" : "The module with " + KernelNames.demangle(name);
-      sites.add(load, what + " was loaded on " + where, Records.durationNs(load), 0);
+      sites.add(load.path, what + " was loaded on " + where, 1, load.durationNs, 0);
     }
   }
 

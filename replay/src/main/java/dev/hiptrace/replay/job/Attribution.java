@@ -6,9 +6,9 @@ import dev.hiptrace.trace.Frame;
 import dev.hiptrace.trace.GpuOp;
 import dev.hiptrace.trace.JavaPath;
 import dev.hiptrace.trace.ThreadRecord;
+import java.util.BitSet;
 import java.util.EnumSet;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -36,7 +36,7 @@ public final class Attribution {
           ApiCall.Category.SYNC);
 
   private final Callers callers = new Callers();
-  private final Set<JavaPath> seen = new HashSet<>();
+  private final BitSet seen = new BitSet();
   private final Map<JavaPath, Frame> chosen = new HashMap<>();
 
   /** Whether the record is GPU work, or a call of the kinds that the agent finds a path for. */
@@ -47,9 +47,10 @@ public final class Attribution {
   }
 
   void observe(ThreadRecord record) {
-    JavaPath path = record.path().orElse(null);
-    if (path != null && isWork(record) && seen.add(path)) {
-      callers.add(path.frames());
+    int index = Records.pathIndex(record);
+    if (!seen.get(index) && isWork(record)) {
+      seen.set(index);
+      record.path().ifPresent(path -> callers.add(path.frames()));
     }
   }
 

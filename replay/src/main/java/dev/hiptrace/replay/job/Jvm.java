@@ -34,10 +34,10 @@ public final class Jvm {
     return trace.process().getOrDefault("host", "unknown");
   }
 
-  /** One pass, in the trace's own order. */
+  /** One pass, in the trace's own order. A record is valid only until the listener returns. */
   public void read(Consumer<TraceRecord> listener) {
     try (Progress progress = job.progress("Reading " + trace.pid(), trace.approximateRecords())) {
-      trace.read(
+      trace.scan(
           record -> {
             observe(record);
             progress.countRecord();

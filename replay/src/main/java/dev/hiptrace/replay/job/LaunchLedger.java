@@ -39,6 +39,8 @@ public final class LaunchLedger {
   private static final int ANSWERED = PAGE_WORDS;
 
   private final LongObjectHashMap<long[]> pages = new LongObjectHashMap<>();
+  private long lastPageNumber = -1;
+  private long[] lastPage = {};
 
   void observe(ThreadRecord record) {
     if (record instanceof ApiCall call && call.awaitsOp()) {
@@ -49,12 +51,18 @@ public final class LaunchLedger {
   }
 
   private void set(long id, int half) {
-    long[] page = pages.get(id >>> PAGE_SHIFT);
-    if (page == null) {
-      page = new long[2 * PAGE_WORDS];
-      pages.put(id >>> PAGE_SHIFT, page);
+    if (id >>> PAGE_SHIFT != lastPageNumber) {
+      turnTo(id >>> PAGE_SHIFT);
     }
-    page[half + word(id)] |= 1L << id;
+    lastPage[half + word(id)] |= 1L << id;
+  }
+
+  private void turnTo(long pageNumber) {
+    if (!pages.containsKey(pageNumber)) {
+      pages.put(pageNumber, new long[2 * PAGE_WORDS]);
+    }
+    lastPageNumber = pageNumber;
+    lastPage = pages.get(pageNumber);
   }
 
   private static int word(long id) {

@@ -46,6 +46,11 @@ public final class Records {
     return call.result().orElse(0) == 0;
   }
 
+  /** A small number for the record's path within its trace, to index arrays; zero for none. */
+  public static int pathIndex(ThreadRecord record) {
+    return record.path().isPresent() ? (int) record.scopeId().orElseThrow() : 0;
+  }
+
   /** The bytes that a copy moved. */
   public static long copiedBytes(GpuOp op) {
     return op.kind() == GpuOp.Kind.COPY ? op.bytes().orElse(0) : 0;

@@ -1,6 +1,5 @@
 package dev.hiptrace.replay.measure;
 
-import com.carrotsearch.hppc.LongArrayList;
 import java.util.Arrays;
 import org.HdrHistogram.Histogram;
 import org.jspecify.annotations.Nullable;
@@ -21,17 +20,26 @@ public final class Durations {
     private long leftBytes = 96 << 20;
 
     private boolean take(int bytes) {
-      leftBytes -= bytes;
-      return leftBytes >= 0;
+      boolean granted = leftBytes >= bytes;
+      leftBytes -= granted ? bytes : 0;
+      return granted;
     }
   }
 
   private static final int MAX_EXACT_VALUES = 1024;
   private static final int HISTOGRAM_BYTES = 32 << 10;
 
+  /** Hundreds of histograms do not fit the CPU's cache, so each gets its values in batches. */
+  private static final int BATCH_VALUES = 64;
+
   private final Budget budget;
-  private @Nullable LongArrayList values = new LongArrayList();
+
+  /** All values until there is a histogram; from then on, those not yet in it. */
+  private long[] values = new long[2];
+
+  private int size;
   private @Nullable Histogram histogram;
+  private boolean complete = true;
   private long count;
   private long totalNs;
   private long maxNs;
@@ -48,46 +56,53 @@ public final class Durations {
   }
 
   private void sample(long ns) {
-    if (values != null && values.size() == MAX_EXACT_VALUES) {
-      switchToHistogram();
+    if (size == values.length) {
+      makeRoom();
     }
-    if (histogram != null) {
-      histogram.recordValue(ns);
-    } else if (values != null && budget.take(Long.BYTES)) {
-      values.add(ns);
+    values[size++] = ns;
+  }
+
+  private void makeRoom() {
+    if (histogram != null || !complete || size == MAX_EXACT_VALUES) {
+      moveToHistogram();
+    } else if (budget.take(size * Long.BYTES)) {
+      values = Arrays.copyOf(values, 2 * size);
     } else {
-      values = null;
+      complete = false;
+      size = 0;
     }
   }
 
-  private void switchToHistogram() {
-    if (values != null && budget.take(HISTOGRAM_BYTES)) {
-      histogram = new Histogram(2);
-      for (long ns : values.toArray()) {
-        histogram.recordValue(ns);
-      }
+  private void moveToHistogram() {
+    if (histogram == null && complete) {
+      complete = budget.take(HISTOGRAM_BYTES);
+      histogram = complete ? new Histogram(2) : null;
     }
-    values = null;
+    for (int i = 0; histogram != null && i < size; i++) {
+      histogram.recordValue(values[i]);
+    }
+    size = 0;
+    if (values.length > BATCH_VALUES) {
+      values = new long[BATCH_VALUES];
+    }
   }
 
-  /** Adds all of another's values, and returns this. */
+  /** Takes over all of another's values, and returns this. */
   public Durations absorb(Durations other) {
     count += other.count;
     totalNs += other.totalNs;
     maxNs = Math.max(maxNs, other.maxNs);
-    if (other.values != null) {
-      budget.leftBytes += (long) Long.BYTES * other.values.size();
-      for (long ns : other.values.toArray()) {
-        sample(ns);
-      }
-    } else if (other.histogram != null) {
-      switchToHistogram();
+    complete &= other.complete;
+    budget.leftBytes += (long) other.values.length * Long.BYTES;
+    for (int i = 0; i < other.size; i++) {
+      sample(other.values[i]);
+    }
+    if (other.histogram != null) {
+      budget.leftBytes += HISTOGRAM_BYTES;
+      moveToHistogram();
       if (histogram != null) {
         histogram.add(other.histogram);
       }
-    } else {
-      values = null;
-      histogram = null;
     }
     return this;
   }
@@ -98,14 +113,14 @@ public final class Durations {
   }
 
   private @Nullable Long percentile(int percent) {
-    if (histogram != null) {
-      return Math.min(maxNs, histogram.getValueAtPercentile(percent));
-    }
-    if (values == null || values.isEmpty()) {
+    if (!complete || count == 0) {
       return null;
     }
-    long[] sorted = values.toArray();
-    Arrays.sort(sorted);
-    return sorted[Math.ceilDiv(sorted.length * percent, 100) - 1];
+    if (histogram != null) {
+      moveToHistogram();
+      return Math.min(maxNs, histogram.getValueAtPercentile(percent));
+    }
+    Arrays.sort(values, 0, size);
+    return values[Math.ceilDiv(size * percent, 100) - 1];
   }
 }

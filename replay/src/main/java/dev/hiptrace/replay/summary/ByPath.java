@@ -1,6 +1,7 @@
 package dev.hiptrace.replay.summary;
 
 import dev.hiptrace.replay.job.Attribution;
+import dev.hiptrace.replay.job.Records;
 import dev.hiptrace.replay.measure.Durations;
 import dev.hiptrace.replay.text.KernelNames;
 import dev.hiptrace.trace.Frame;
@@ -8,11 +9,14 @@ import dev.hiptrace.trace.GpuOp;
 import dev.hiptrace.trace.JavaPath;
 import dev.hiptrace.trace.ThreadRecord;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Costs and kernels by Java path, and from those by caller and as a call tree. */
@@ -23,6 +27,15 @@ final class ByPath {
   private static final class Site {
     final Tally tally = new Tally();
     final Map<String, Durations> kernels = new HashMap<>(2);
+    final @Nullable JavaPath path;
+
+    // Most sites launch one kernel, and this saves them a look-up.
+    @Nullable String lastKernel;
+    @Nullable Durations lastTimes;
+
+    Site(@Nullable JavaPath path) {
+      this.path = path;
+    }
   }
 
   private static final class Node {
@@ -33,7 +46,7 @@ final class ByPath {
   private record KernelKey(String name, String caller) {}
 
   private final Durations.Budget budget;
-  private final Map<@Nullable JavaPath, Site> sites = new HashMap<>();
+  private @Nullable Site[] sites = new Site[1];
   private final Map<String, Tally> callers = new TreeMap<>();
   private final Map<String, Tally> methods = new HashMap<>();
   private final Map<KernelKey, Durations> kernels = new HashMap<>();
@@ -49,7 +62,7 @@ final class ByPath {
 
   void add(ThreadRecord record, long durationNs) {
     JavaPath path = record.path().orElse(null);
-    Site site = site(path);
+    Site site = site(Records.pathIndex(record), path);
     site.tally.add(record, durationNs);
     if (record instanceof GpuOp op && op.kind() == GpuOp.Kind.KERNEL) {
       kernel(site, op.name().orElse("kernel")).add(durationNs);
@@ -66,46 +79,63 @@ final class ByPath {
     }
   }
 
-  private Site site(@Nullable JavaPath path) {
-    return sites.computeIfAbsent(path, _ -> new Site());
+  private Site site(int index, @Nullable JavaPath path) {
+    if (index >= sites.length) {
+      sites = Arrays.copyOf(sites, 2 * index);
+    }
+    Site site = sites[index];
+    if (site == null) {
+      site = new Site(path);
+      sites[index] = site;
+    }
+    return site;
   }
 
   private Durations kernel(Site site, String name) {
+    if (site.lastTimes == null || !name.equals(site.lastKernel)) {
+      site.lastKernel = name;
+      site.lastTimes = findKernel(site, name);
+    }
+    return site.lastTimes;
+  }
+
+  private Durations findKernel(Site site, String name) {
     Durations known = site.kernels.get(name);
     if (known != null) {
       return known;
     }
-    Site owner = kernelSites++ < MAX_KERNEL_SITES ? site : site(null);
+    Site owner = kernelSites++ < MAX_KERNEL_SITES ? site : site(0, null);
     kernelSites = Math.min(kernelSites, MAX_KERNEL_SITES);
     return owner.kernels.computeIfAbsent(name, _ -> new Durations(budget));
   }
 
   /** Call after each JVM's records: only then are its callers known. */
   void resolve(Attribution attribution) {
-    sites.forEach(
-        (path, site) -> {
-          String caller = attribution.caller(path);
-          callers.computeIfAbsent(caller, _ -> new Tally()).add(site.tally);
-          site.kernels.forEach(
-              (name, times) ->
-                  kernels.merge(
-                      new KernelKey(KernelNames.demangle(name), caller), times, Durations::absorb));
-          Node node = root;
-          node.tally.add(site.tally);
-          for (String frame : Attribution.ownFrames(path)) {
-            node = node.children.computeIfAbsent(frame, _ -> new Node());
-            node.tally.add(site.tally);
-          }
-          if (path != null) {
-            path.frames().stream()
-                .map(Frame::method)
-                .distinct()
-                .forEach(
-                    method -> methods.computeIfAbsent(method, _ -> new Tally()).add(site.tally));
-          }
-        });
-    sites.clear();
+    Stream.of(sites).filter(Objects::nonNull).forEach(site -> resolve(site, attribution));
+    sites = new Site[1];
     kernelSites = 0;
+  }
+
+  private void resolve(Site site, Attribution attribution) {
+    JavaPath path = site.path;
+    String caller = attribution.caller(path);
+    callers.computeIfAbsent(caller, _ -> new Tally()).add(site.tally);
+    site.kernels.forEach(
+        (name, times) ->
+            kernels.merge(
+                new KernelKey(KernelNames.demangle(name), caller), times, Durations::absorb));
+    Node node = root;
+    node.tally.add(site.tally);
+    for (String frame : Attribution.ownFrames(path)) {
+      node = node.children.computeIfAbsent(frame, _ -> new Node());
+      node.tally.add(site.tally);
+    }
+    if (path != null) {
+      path.frames().stream()
+          .map(Frame::method)
+          .distinct()
+          .forEach(method -> methods.computeIfAbsent(method, _ -> new Tally()).add(site.tally));
+    }
   }
 
   Summary.Cost total() {

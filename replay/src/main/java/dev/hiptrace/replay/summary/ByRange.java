@@ -11,6 +11,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
 
 /** Costs under each range and each id that the application pushed. */
 final class ByRange {
@@ -31,14 +32,32 @@ final class ByRange {
   private final LongObjectHashMap<Tally> ids = new LongObjectHashMap<>();
   private final Tally otherIds = new Tally();
 
+  // Records come in runs with the same ranges and id, which saves most look-ups.
+  private @Nullable List<String> lastOpen;
+  private Tally lastOpenTally = new Tally();
+  private long lastId;
+  private @Nullable Tally lastIdTally;
+
   void add(ThreadRecord record, long durationNs) {
     List<String> open = record.ranges();
-    if (!open.isEmpty()) {
-      byNesting.computeIfAbsent(open, _ -> new Tally()).add(record, durationNs);
+    if (!isSameList(open, lastOpen)) {
+      lastOpen = open;
+      lastOpenTally = byNesting.computeIfAbsent(open, _ -> new Tally());
     }
+    lastOpenTally.add(record, durationNs);
     if (record.hasOwnExternalId()) {
-      id(record.externalId().orElseThrow()).add(record, durationNs);
+      long id = record.externalId().orElseThrow();
+      if (lastIdTally == null || id != lastId) {
+        lastId = id;
+        lastIdTally = id(id);
+      }
+      lastIdTally.add(record, durationNs);
     }
+  }
+
+  @SuppressWarnings("ReferenceEquality") // A trace has one list for each nesting of ranges.
+  private static boolean isSameList(List<String> one, @Nullable List<String> other) {
+    return one == other;
   }
 
   void add(TimedRange range) {

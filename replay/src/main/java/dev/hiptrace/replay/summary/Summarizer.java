@@ -14,6 +14,7 @@ import dev.hiptrace.replay.text.Text;
 import dev.hiptrace.trace.ApiCall;
 import dev.hiptrace.trace.Direction;
 import dev.hiptrace.trace.GpuOp;
+import dev.hiptrace.trace.JavaPath;
 import dev.hiptrace.trace.PcSample;
 import dev.hiptrace.trace.ThreadRecord;
 import dev.hiptrace.trace.TimedRange;
@@ -38,6 +39,8 @@ public final class Summarizer {
       GpuOp.Kind kind, @Nullable Direction direction, @Nullable Boolean pageable) {}
 
   private record SampleKey(String kernel, long offsetBytes, String stallReason) {}
+
+  private record Unfinished(String name, String thread, @Nullable JavaPath path, long beginNs) {}
 
   private final class Copies {
     final Durations times = new Durations(budget);
@@ -69,7 +72,7 @@ public final class Summarizer {
     Predicate<ThreadRecord> wanted = filter.forRecordsOf(jvm);
     ByDevice byDevice = new ByDevice(jvm, filter);
     Resources resources = new Resources(byDevice);
-    List<UnfinishedCall> unfinished = new ArrayList<>();
+    List<Unfinished> unfinished = new ArrayList<>();
     jvm.read(
         record -> {
           if (record instanceof ApiCall call) {
@@ -87,7 +90,12 @@ public final class Summarizer {
           } else if (record instanceof PcSample sample && wanted.test(sample)) {
             add(sample);
           } else if (record instanceof UnfinishedCall call) {
-            unfinished.add(call);
+            unfinished.add(
+                new Unfinished(
+                    call.name(),
+                    Records.threadName(call),
+                    call.path().orElse(null),
+                    call.beginNs()));
           }
         });
     resources.finish();
@@ -130,7 +138,7 @@ public final class Summarizer {
     samples.merge(fits ? key : new SampleKey("(others)", 0, "unknown"), sample.count(), Long::sum);
   }
 
-  private static Summary.TracedProcess describe(Jvm jvm, List<UnfinishedCall> unfinished) {
+  private static Summary.TracedProcess describe(Jvm jvm, List<Unfinished> unfinished) {
     Coverage coverage = jvm.coverage();
     Attribution attribution = jvm.attribution();
     return new Summary.TracedProcess(
@@ -154,10 +162,10 @@ public final class Summarizer {
             .map(
                 call ->
                     new Summary.InFlight(
-                        call.name(),
-                        Records.threadName(call),
-                        attribution.caller(call.path().orElse(null)),
-                        jvm.sinceStart(call.beginNs())))
+                        call.name,
+                        call.thread,
+                        attribution.caller(call.path),
+                        jvm.sinceStart(call.beginNs)))
             .toList(),
         jvm.unreported().launches().stream()
             .map(

@@ -1,5 +1,6 @@
 package dev.hiptrace.replay.summary;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.hiptrace.replay.job.Coverage;
@@ -13,9 +14,11 @@ import dev.hiptrace.replay.text.Text;
 import dev.hiptrace.replay.text.Units;
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -34,6 +37,9 @@ import picocli.CommandLine.Option;
       "  hiptrace summary --format json hiptrace-out | jq '.callers[0]'"
     })
 public final class SummaryCommand implements Callable<Integer> {
+  private static final int SCREEN_LINES = 50;
+  private static final int FEWEST_ROWS = 3;
+  private static final int MOST_ROWS = 12;
   private static final int MAX_NAME_LENGTH = 72;
   private static final int MAX_WINDOWS_SHOWN = 4;
 
@@ -43,8 +49,11 @@ public final class SummaryCommand implements Callable<Integer> {
   @Option(names = "--format", paramLabel = "FORMAT", description = "text (the default) or json.")
   private Json.Format format = Json.Format.TEXT;
 
-  @Option(names = "--top", paramLabel = "N", description = "Rows in each table (default: 5).")
-  private int top = 5;
+  @Option(
+      names = "--top",
+      paramLabel = "N",
+      description = "Rows in each table (default: what fits one screen).")
+  private @Nullable Integer top;
 
   @Option(names = "--all", description = "Every row, the whole call tree, and names in full.")
   private boolean all;
@@ -54,14 +63,14 @@ public final class SummaryCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    if (top < 1) {
+    if (top != null && top < 1) {
       throw new Failure(Failure.BAD_USAGE, "--top must be 1 or more");
     }
     Summary summary = Summarizer.summarize(folders.open(streams), filter);
     if (format == Json.Format.JSON) {
       Json.print(summary, streams.out());
     } else {
-      print(summary, streams.out());
+      streams.out().print(text(summary));
     }
     if (summary.total().calls() + summary.total().ops() == 0) {
       streams.out().flush();
@@ -73,8 +82,20 @@ public final class SummaryCommand implements Callable<Integer> {
     return 0;
   }
 
-  private void print(Summary summary, PrintWriter out) {
-    int rows = all ? Integer.MAX_VALUE : top;
+  private String text(Summary summary) {
+    if (all || top != null) {
+      return text(summary, all ? Integer.MAX_VALUE : requireNonNull(top));
+    }
+    int rows = MOST_ROWS;
+    while (rows > FEWEST_ROWS && text(summary, rows).lines().count() > SCREEN_LINES) {
+      rows--;
+    }
+    return text(summary, rows);
+  }
+
+  private String text(Summary summary, int rows) {
+    StringWriter text = new StringWriter();
+    PrintWriter out = new PrintWriter(text);
     for (Summary.TracedProcess process : summary.processes()) {
       out.println(Text.printable(process.description()));
       if (process.windows().size() > 1) {
@@ -84,11 +105,12 @@ public final class SummaryCommand implements Callable<Integer> {
     summary.caveats().forEach(caveat -> out.println(Text.printable(caveat)));
     SummaryTables tables = new SummaryTables(summary, rows);
     List<Table> shown = new ArrayList<>(tables.looseEnds());
-    shown.addAll(List.of(tables.devices(), tables.callers(), tables.tree(Math.max(rows, 8))));
+    shown.addAll(List.of(tables.devices(), tables.callers(), tables.tree(rows)));
     shown.addAll(tables.details(all));
     shown.forEach(table -> table.print(out, all ? Integer.MAX_VALUE : MAX_NAME_LENGTH));
     out.println();
     tables.remarks().forEach(out::println);
+    return text.toString();
   }
 
   private String windows(List<Coverage.Span> windows) {
