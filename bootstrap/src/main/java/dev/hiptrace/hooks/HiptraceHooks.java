@@ -1,0 +1,177 @@
+package dev.hiptrace.hooks;
+
+import static java.util.Objects.requireNonNull;
+
+import java.lang.invoke.MethodHandle;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What instrumented code calls. A method with a scope runs as
+ *
+ * <pre>{@code
+ * ByteBuffer chain = chain();
+ * long outer = outer(chain);
+ * int range = open(METHOD);
+ * try {
+ *   at(chain, outer, SITE); // before the calls of each line
+ *   ...
+ * } finally {
+ *   exit(chain, outer, range);
+ * }
+ * }</pre>
+ *
+ * <p>The chain is one word that the probe reads. Every store to it is absolute, so a frame that
+ * misses its exit spoils nothing past the next store. The native methods are the probe's.
+ */
+public final class HiptraceHooks {
+  public static final int MAX_METHODS = 1 << 15;
+
+  /** From {@link #classify}: a function that reaches no GPU, and is left alone. */
+  public static final int SYSTEM_FUNCTION = -1;
+
+  /** From {@link #prepareCritical}. */
+  public static final int NOT_TRACING = -1;
+
+  private static final long DEPTH_MASK = 0xfff;
+  private static final ThreadLocal<@Nullable ByteBuffer> CHAINS = new ThreadLocal<>();
+  private static final boolean[] TIMED = new boolean[MAX_METHODS];
+
+  private static volatile @Nullable HiptraceListener listener;
+
+  private HiptraceHooks() {}
+
+  public static void install(HiptraceListener agent) {
+    listener = agent;
+  }
+
+  public static ByteBuffer chain() {
+    ByteBuffer chain = CHAINS.get();
+    if (chain == null) {
+      chain = newChain().order(ByteOrder.nativeOrder());
+      CHAINS.set(chain);
+    }
+    return chain;
+  }
+
+  public static long outer(ByteBuffer chain) {
+    return chain.getLong(0);
+  }
+
+  public static int open(int method) {
+    return TIMED[method] ? openRange(method) : 0;
+  }
+
+  public static void at(ByteBuffer chain, long outer, int site) {
+    long hash = (Long.rotateLeft(outer, 29) + site) * 0x9e3779b97f4a7c15L;
+    chain.putLong(0, (hash & ~DEPTH_MASK) | ((outer + 1) & DEPTH_MASK));
+  }
+
+  public static void exit(ByteBuffer chain, long outer, int range) {
+    chain.putLong(0, outer);
+    if (range != 0) {
+      close(range);
+    }
+  }
+
+  /** Gives a method ranges from now on. With a group, even an empty one, each is written. */
+  public static void time(
+      int method, String className, String methodName, String name, @Nullable String group) {
+    if (!TIMED[method]) {
+      defineMethod(method, className, methodName, name, group);
+      TIMED[method] = true;
+    }
+  }
+
+  public static boolean isTimed(int method) {
+    return TIMED[method];
+  }
+
+  public static MethodHandle linked(
+      MethodHandle handle, @Nullable Object symbol, Object descriptor, Object[] options) {
+    return agent().linked(handle, symbol, descriptor, options);
+  }
+
+  /** The probe calls this. */
+  public static void startSession() {
+    agent().startSession();
+  }
+
+  private static HiptraceListener agent() {
+    return requireNonNull(listener);
+  }
+
+  // The bodies of Recorder's methods.
+
+  public static @Nullable String callerName() {
+    return agent().callerName();
+  }
+
+  public static void flush() {
+    agent().flush();
+  }
+
+  public static native long push(@Nullable String name, @Nullable String group);
+
+  public static native void pop();
+
+  public static native void close(long token);
+
+  public static native long start(@Nullable String name, @Nullable String group);
+
+  public static native void stop(long rangeId);
+
+  public static native void mark(@Nullable String name);
+
+  public static native void pushExternalId(long id);
+
+  public static native void popExternalId();
+
+  public static native void pause();
+
+  public static native void resume();
+
+  // For the agent.
+
+  /** Returns what the JVM lacks, or null. */
+  public static native @Nullable String connect(boolean annotateOnly);
+
+  /** Loads a library. Returns why it could not, or null. */
+  public static native @Nullable String preload(String path);
+
+  /** Loads a library that a vendor's tool reads ranges from, if there is one. */
+  public static native void loadAnnotator();
+
+  /** Hooks the vendors' libraries that have been loaded since the last call. */
+  public static native void discover();
+
+  /** Returns HIP's id for a function, {@link #SYSTEM_FUNCTION}, or else zero. */
+  public static native int classify(long function);
+
+  /** Returns the function to call in place of this one. */
+  public static native long redirect(long function);
+
+  /** Whether downcalls need {@link #beginAnnotated} and {@link #endAnnotated} around them. */
+  public static native boolean annotates();
+
+  public static native void beginAnnotated(long function);
+
+  public static native void endAnnotated();
+
+  /**
+   * Does what the probe cannot do inside a critical downcall. Returns one if this function has ever
+   * reached a GPU, zero if not, or {@link #NOT_TRACING}.
+   */
+  public static native int prepareCritical(long function);
+
+  /** Records a HIP call that failed before it came to HIP's tracer hook. */
+  public static native void recordUnseen(int api, int result);
+
+  private static native ByteBuffer newChain();
+
+  private static native int openRange(int method);
+
+  private static native void defineMethod(
+      int method, String className, String methodName, String name, @Nullable String group);
+}

@@ -1,0 +1,19 @@
+package dev.hiptrace.hooks;
+
+import java.lang.invoke.MethodHandle;
+import org.jspecify.annotations.Nullable;
+
+/** What the hooks need from the agent, whose classes they cannot see. */
+public interface HiptraceListener {
+  /** Opens the trace, unless that has been tried. */
+  void startSession();
+
+  void flush();
+
+  /** Names the method that called the API. */
+  @Nullable String callerName();
+
+  /** Returns the handle to give the application. The symbol is null if each call names one. */
+  MethodHandle linked(
+      MethodHandle handle, @Nullable Object symbol, Object descriptor, Object[] options);
+}

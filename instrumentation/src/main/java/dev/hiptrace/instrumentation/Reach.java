@@ -1,0 +1,95 @@
+package dev.hiptrace.instrumentation;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import net.bytebuddy.jar.asm.Opcodes;
+
+/**
+ * The methods that may lead to a GPU, from what classes call and from what stack walks have shown.
+ * Methods go by class and name: overloads, and classes of one name in two loaders, count as one.
+ */
+final class Reach {
+  private final Map<String, Set<String>> methodsByClass = new ConcurrentHashMap<>();
+
+  /** Returns false if this was known. */
+  boolean add(String owner, String method) {
+    Set<String> fresh = ConcurrentHashMap.newKeySet();
+    return requireNonNullElse(methodsByClass.putIfAbsent(owner, fresh), fresh).add(method);
+  }
+
+  boolean contains(String owner, String method) {
+    return methodsByClass.getOrDefault(owner, Set.of()).contains(method);
+  }
+
+  /** Whether a class is, or refers to, one with such methods. */
+  boolean concerns(ClassScan scan) {
+    if (methodsByClass.isEmpty()) {
+      return false;
+    }
+    for (String name : scan.references()) {
+      if (methodsByClass.containsKey(name)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** {@code nearGpu} says that the classes' native methods and method handles may be a GPU's. */
+  void analyse(List<ClassModel> classes, boolean nearGpu) {
+    boolean grew = true;
+    while (grew) {
+      grew = false;
+      for (ClassModel model : classes) {
+        grew |= inherit(model);
+        for (MethodModel method : model.methods.values()) {
+          grew |= reaches(method, nearGpu) && addWithOverridden(model, method);
+        }
+      }
+    }
+  }
+
+  /** A call names the class that it was made on, which need not be the one that has the method. */
+  private boolean inherit(ClassModel model) {
+    boolean grew = false;
+    for (String supertype : model.supertypes) {
+      for (String method : methodsByClass.getOrDefault(supertype, Set.of())) {
+        grew |= !method.startsWith("<") && add(model.name, method);
+      }
+    }
+    return grew;
+  }
+
+  private boolean reaches(MethodModel method, boolean nearGpu) {
+    return (nearGpu && method.isNative()) || reachingLines(method, nearGpu) > 0;
+  }
+
+  private boolean addWithOverridden(ClassModel model, MethodModel method) {
+    boolean grew = add(model.name, method.name);
+    boolean overrides =
+        !method.name.startsWith("<")
+            && (method.access & (Opcodes.ACC_STATIC | Opcodes.ACC_PRIVATE)) == 0;
+    for (String supertype : model.supertypes) {
+      if (overrides && ClassScan.isApplicationClass(supertype)) {
+        grew |= add(supertype, method.name);
+      }
+    }
+    return grew;
+  }
+
+  int reachingLines(MethodModel method, boolean nearGpu) {
+    Set<Integer> lines = new HashSet<>();
+    for (MethodModel.Call call : method.calls) {
+      if ((nearGpu && call.invokesHandle())
+          || contains(call.owner, call.name)
+          || GpuNames.isGpuName(call.name)) {
+        lines.add(call.line);
+      }
+    }
+    return lines.size();
+  }
+}

@@ -1,0 +1,154 @@
+package dev.hiptrace.instrumentation;
+
+import java.lang.instrument.ClassFileTransformer;
+import java.security.ProtectionDomain;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sees every class that the JVM loads, and changes the few that lead to a GPU. Until there is one,
+ * it loads neither ByteBuddy nor the probe; nor does it use lambdas, whose first use is slow.
+ */
+public final class Transformer implements ClassFileTransformer {
+  /** The agent. */
+  public interface Host {
+    /** Makes the hooks callable. Returns false if they are not, and never will be. */
+    boolean loadProbe();
+
+    /** Tells the trace's readers. */
+    void notice(String text);
+
+    /** Tells the user too. */
+    void warn(String text);
+  }
+
+  private static final Set<String> API =
+      Set.of("dev/hiptrace/Hiptrace", "dev/hiptrace/Range", "dev/hiptrace/Traced");
+
+  private final Host host;
+  private final MethodPatterns included;
+  private final Reach reach = new Reach();
+  private final LookAhead lookAhead = new LookAhead();
+  private final Scopes scopes;
+
+  /** Classes whose native methods and method handles are taken to be a GPU's. */
+  private final Set<String> nearGpu = ConcurrentHashMap.newKeySet();
+
+  public Transformer(Host host, MethodPatterns included, MethodPatterns excluded) {
+    this.host = host;
+    this.included = included;
+    scopes = new Scopes(reach, included, excluded, host);
+  }
+
+  @Override
+  public byte @Nullable [] transform(
+      @Nullable ClassLoader loader,
+      @Nullable String name,
+      @Nullable Class<?> redefined,
+      @Nullable ProtectionDomain domain,
+      byte[] bytes) {
+    if (name == null) {
+      return null;
+    }
+    try {
+      if (name.equals(LinkerPatch.TARGET)) {
+        return host.loadProbe() ? LinkerPatch.apply(bytes) : null;
+      } else if (name.equals(RecorderPatch.TARGET)) {
+        return host.loadProbe() ? RecorderPatch.apply(bytes) : null;
+      }
+      return loader != null && isApplication(loader, name)
+          ? addScopes(loader, name, new ClassScan(bytes), redefined == null)
+          : null;
+    } catch (RuntimeException | LinkageError | StackOverflowError failure) {
+      String text = Scopes.dotted(name) + " is not instrumented: " + reason(failure);
+      if (name.equals(LinkerPatch.TARGET)) {
+        host.warn(text + ". GPU calls through FFM may be missed.");
+      } else {
+        host.notice(text);
+      }
+      return null;
+    }
+  }
+
+  private static String reason(Throwable failure) {
+    return failure.getClass().getName().startsWith("java.") || failure.getMessage() == null
+        ? failure.toString()
+        : failure.getMessage();
+  }
+
+  private static boolean isApplication(ClassLoader loader, String name) {
+    return !loader.equals(Transformer.class.getClassLoader())
+        && !loader.equals(ClassLoader.getPlatformClassLoader())
+        && ClassScan.isApplicationClass(name)
+        && !API.contains(name);
+  }
+
+  private byte @Nullable [] addScopes(
+      ClassLoader loader, String name, ClassScan scan, boolean isFirstLoad) {
+    if (scan.hasNativeMethods() && !host.loadProbe()) {
+      return null;
+    }
+    if (scan.hasMain() && isFirstLoad && !nearGpu.contains(name)) {
+      analyseAhead(lookAhead.from(name, scan, loader));
+    }
+    boolean isNearGpu = scan.namesGpu() || nearGpu.contains(name);
+    boolean isWanted =
+        isNearGpu || scan.hasTracedMethods() || included.mayMatch(name) || reach.concerns(scan);
+    return isWanted && host.loadProbe() ? scopes.apply(scan, isNearGpu) : null;
+  }
+
+  private void analyseAhead(Collection<ClassScan> scans) {
+    if (scans.isEmpty()) {
+      return;
+    }
+    List<ClassModel> models = new ArrayList<>();
+    for (ClassScan scan : scans) {
+      ClassModel model = new ClassModel(scan);
+      models.add(model);
+      nearGpu.add(model.name);
+    }
+    reach.analyse(models, true);
+  }
+
+  /** Whether a class that was loaded before the agent must be retransformed at once. */
+  public boolean mustPatch(Class<?> loaded) {
+    String name = loaded.getName();
+    return name.equals(Scopes.dotted(LinkerPatch.TARGET))
+        || name.equals(Scopes.dotted(RecorderPatch.TARGET));
+  }
+
+  /** Whether a class that was loaded before the agent may have methods that the user named. */
+  public boolean mayBeIncluded(Class<?> loaded) {
+    return canScope(loaded) && included.mayMatch(internal(loaded.getName()));
+  }
+
+  public boolean canScope(Class<?> loaded) {
+    ClassLoader loader = loaded.getClassLoader();
+    return loader != null && isApplication(loader, internal(loaded.getName()));
+  }
+
+  /** Notes that a method has led to a GPU. Returns whether retransforming gives it a new scope. */
+  public boolean learn(String className, String method) {
+    String owner = internal(className);
+    return ClassScan.isApplicationClass(owner)
+        && reach.add(owner, method)
+        && !scopes.hasScope(owner, method);
+  }
+
+  public boolean hasRanges(String className, String method) {
+    return scopes.hasRanges(internal(className), method);
+  }
+
+  /** Takes effect at once if the method has a scope, and else when it gets one. */
+  public void giveRanges(String className, String method) {
+    scopes.giveRanges(internal(className), method);
+  }
+
+  private static String internal(String className) {
+    return className.replace('.', '/');
+  }
+}
