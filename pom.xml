@@ -111,6 +111,13 @@
         <plugin>
           <artifactId>maven-compiler-plugin</artifactId>
           <version>3.14.1</version>
+          <configuration>
+            <compilerArgs>
+              <arg>-Xlint:-options</arg>
+              <!-- The default, invokedynamic, would add 30 ms to the start of every JVM under the agent. -->
+              <arg>-XDstringConcat=inline</arg>
+            </compilerArgs>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
@@ -202,6 +209,7 @@
               </annotationProcessorPaths>
               <compilerArgs>
                 <arg>-Xlint:-options</arg>
+                <arg>-XDstringConcat=inline</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>-XDaddTypeAnnotationsToSymbol=true</arg>
                 <arg>--should-stop=ifError=FLOW</arg>

@@ -1,0 +1,15 @@
+# Builds the probe. Maven runs this; `make check` runs the probe's own tests under the sanitizers.
+JAVA_HOME ?= /usr/lib/jvm/default-java
+BUILD = target/probe
+SOURCES = $(wildcard src/main/c/*.c)
+HEADERS = $(wildcard src/main/c/*.h)
+# The JVM and the runtimes fix the callbacks' parameters, so unused ones are no fault.
+FLAGS = -std=gnu11 -pthread -Wall -Wextra -Wshadow -Werror -Wno-unused-parameter \
+    -I"$(JAVA_HOME)/include" -I"$(JAVA_HOME)/include/linux" -Isrc/main/c
+
+# Before glibc 2.34, dlopen and pthread_create are in libraries of their own.
+$(BUILD)/libhiptrace.so: $(SOURCES) $(HEADERS) src/main/c/native_stubs.S Makefile
+	mkdir -p $(BUILD)
+	$(CC) $(FLAGS) -c -o $(BUILD)/native_stubs.o src/main/c/native_stubs.S
+	$(CC) $(FLAGS) -include base.h -O2 -flto -flto-partition=none -fPIC -fvisibility=hidden -fno-plt -shared -o $@ \
+	    $(SOURCES) $(BUILD)/native_stubs.o -Wl,-z,defs,-z,nodelete,--no-as-needed -l:libdl.so.2 -l:libpthread.so.0

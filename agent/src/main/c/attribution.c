@@ -1,0 +1,130 @@
+#include "attribution.h"
+
+#include "session.h"
+#include "threads.h"
+
+enum {
+  /* A thread may spend one part in this many of its time on walks that it could do without. */
+  WALK_SHARE = 128,
+  /* And this much at once, so that a short run is walked in full. */
+  MAX_CREDIT_NS = 30000000,
+  FIRST_DOUBT = 1024,
+  MAX_DISAGREEMENTS = 8,
+  CHAIN_DEPTH_MASK = 0xfff,
+  WAYS = 4,
+  MAX_GPU_PATHS = 1 << 14,
+  MAX_DEFINITIONS = 1 << 19,
+};
+
+static _Atomic uint64_t strain;
+static _Atomic uint32_t gpu_paths[MAX_GPU_PATHS];
+static atomic_size_t gpu_path_count;
+static atomic_bool is_gpu_path[MAX_DEFINITIONS];
+static atomic_bool reaches_gpu[4096];
+
+uint32_t attribution_gpu_path(size_t index) { return index < MAX_GPU_PATHS ? gpu_paths[index] : 0; }
+
+uint64_t attribution_strain(void) { return strain; }
+
+static void publish(uint32_t path) {
+  if (!path || is_gpu_path[path] || atomic_exchange(&is_gpu_path[path], true)) return;
+  const size_t index = gpu_path_count++;
+  if (index < MAX_GPU_PATHS) gpu_paths[index] = path;
+  if (index == MAX_GPU_PATHS) notice("more than %d paths lead to a GPU; later ones get no new scopes", MAX_GPU_PATHS);
+}
+
+/* Returns the key's entry, or the one to replace. */
+static Chain* find_chain(Memo* memo, uint64_t key, uint64_t time_ns) {
+  Chain* set = &memo->chains[key % (COUNT_OF(memo->chains) / WAYS) * WAYS];
+  for (int way = 0; way < WAYS; way++) {
+    if (set[way].key == key || !set[way].key) return &set[way];
+  }
+  return &set[(time_ns >> 8) % WAYS];
+}
+
+static bool has_mark(const Chain* chain, uint16_t mark) {
+  bool found = false;
+  for (size_t i = 0; i < COUNT_OF(chain->stack_marks); i++) found |= chain->stack_marks[i] == mark;
+  return found;
+}
+
+static int64_t credit(Memo* memo, uint64_t time_ns) {
+  const uint64_t earned_ns = (time_ns - memo->credited_at_ns) / WALK_SHARE;
+  const int64_t total_ns = memo->credit_ns + (int64_t)earned_ns;
+  return total_ns < MAX_CREDIT_NS ? total_ns : MAX_CREDIT_NS;
+}
+
+static Attribution walk(const Caller* caller, Chain* chain, uint64_t key, uint16_t mark, uint64_t time_ns,
+                        unsigned skipped) {
+  Memo* memo = &caller->carrier->memo;
+  const Path path = stacks_walk(caller->jni, &caller->carrier->walks, skipped);
+  const int64_t left_ns = credit(memo, time_ns) - (int64_t)(now_ns() - time_ns);
+  memo->credit_ns = left_ns > -MAX_CREDIT_NS ? left_ns : -MAX_CREDIT_NS;
+  memo->credited_at_ns = time_ns;
+
+  if (chain->key != key) {
+    *chain = (Chain){.key = key};
+  } else if (chain->path != path.id) {
+    chain->doubt = FIRST_DOUBT << 2 * chain->disagreements;
+    if (chain->disagreements < MAX_DISAGREEMENTS) chain->disagreements++;
+    memset(chain->stack_marks, 0, sizeof chain->stack_marks);
+  } else if (chain->doubt) {
+    chain->doubt--;
+  }
+  chain->path = path.id;
+  chain->truncated = path.truncated;
+  chain->complete = !chain->disagreements && path.app_frames == (caller->thread->chain & CHAIN_DEPTH_MASK);
+  if (!has_mark(chain, mark)) chain->stack_marks[chain->next_mark++ % COUNT_OF(chain->stack_marks)] = mark;
+  return (Attribution){path.id, FLAG_WALKED | (path.truncated ? 0 : FLAG_PATH_EXACT)};
+}
+
+static Attribution attribute(const Caller* caller, uint64_t kind, uint64_t time_ns, unsigned skipped, bool needed) {
+  if (!caller->is_java || settings.stacks == STACKS_OFF) return (Attribution){0};
+  Memo* memo = &caller->carrier->memo;
+  /* A virtual thread's stack does not depend on its carrier. A carrier's next platform thread starts afresh. */
+  const uint64_t scopes = caller->thread->chain + (uint64_t)caller->carrier->tid * (CHAIN_DEPTH_MASK + 1);
+  const uint64_t key = hash_mix(hash_mix(scopes, stacks_generation()), kind) | UINT64_C(1) << 63;
+  const uint16_t mark = (uint16_t)((uintptr_t)__builtin_frame_address(0) >> 3 | 1);
+  Chain* chain = find_chain(memo, key, time_ns);
+  const bool known = chain->key == key && !chain->doubt;
+  const bool familiar = known && has_mark(chain, mark);
+
+  if (caller->jni) {
+    /* The less that is known, the deeper into its credit a thread may go. */
+    const int64_t floor_ns = !familiar ? -MAX_CREDIT_NS / 2 : chain->complete ? MAX_CREDIT_NS / 2 : 0;
+    const int64_t credit_ns = credit(memo, time_ns);
+    if (credit_ns > floor_ns || settings.stacks == STACKS_ALL || (needed && !known)) {
+      const Attribution walked = walk(caller, chain, key, mark, time_ns, skipped);
+      if (needed && memo->credit_ns < 0 && !chain->complete) strain++;
+      return walked;
+    }
+  }
+  if (!known) return (Attribution){0};
+  return (Attribution){chain->path, familiar && chain->complete && !chain->truncated ? FLAG_PATH_EXACT : 0};
+}
+
+Attribution attribute_call(const Caller* caller, uint64_t kind, uint64_t time_ns) {
+  const Prepared* prepared = &caller->carrier->prepared;
+  Attribution found;
+  if (!caller->jni && prepared->thread == caller->thread && prepared->chain == caller->thread->chain) {
+    if (!*prepared->reaches_gpu) *prepared->reaches_gpu = true;
+    found = prepared->attribution;
+  } else {
+    found = attribute(caller, kind, time_ns, 0, true);
+  }
+  if (found.flags & FLAG_WALKED) publish(found.path);
+  return found;
+}
+
+Attribution attribute_range(const Caller* caller, uint64_t kind, uint64_t time_ns, unsigned skipped) {
+  return attribute(caller, kind, time_ns, skipped, false);
+}
+
+bool attribution_prepare(const Caller* caller, uint64_t function) {
+  Prepared* prepared = &caller->carrier->prepared;
+  *prepared = (Prepared){attribute(caller, function, now_ns(), 0, true), caller->thread->chain, caller->thread,
+                         &reaches_gpu[hash_mix(function, 0) % COUNT_OF(reaches_gpu)]};
+  /* In this mode no callback will come to tell. */
+  if (settings.annotate_only) publish(prepared->attribution.path);
+  return *prepared->reaches_gpu;
+}

@@ -1,0 +1,132 @@
+#include <errno.h>
+
+#include "definitions.h"
+#include "hip.h"
+#include "launches.h"
+#include "session.h"
+#include "windows.h"
+
+/* OpenCL's command types, which HIP reports. */
+enum {
+  COMMAND_READ = 0x11f3,
+  COMMAND_WRITE = 0x11f4,
+  COMMAND_READ_RECTANGLE = 0x1201,
+  COMMAND_WRITE_RECTANGLE = 0x1202,
+  COMMAND_FILL = 0x1207,
+  COMMAND_FILL_IMAGE = 0x1208,
+};
+
+/* What to add to each of the two clocks that HIP stamps ops with, to get the trace's. */
+static _Atomic int64_t from_hsa_ns, from_monotonic_ns;
+
+static atomic_bool ops_may_come;
+/* A graph's ops cannot be counted, so after one nothing says that the last has come. */
+static atomic_bool graph_launched;
+
+static uint64_t hsa_now_ns(void) {
+  uint64_t ticks, frequency;
+  if (!hip.hsa_system_info || hip.hsa_system_info(HSA_TIMESTAMP_FREQUENCY, &frequency) || !frequency ||
+      hip.hsa_system_info(HSA_TIMESTAMP, &ticks)) {
+    return now_ns();
+  }
+  return ticks / frequency * NS_PER_S + ticks % frequency * NS_PER_S / frequency;
+}
+
+static uint64_t monotonic_now_ns(void) { return clock_ns(CLOCK_MONOTONIC); }
+
+/* The offset is kept as long as a reading agrees with it, so that a slow reading adds no noise. */
+static void measure(_Atomic int64_t* offset_ns, uint64_t (*other_now_ns)(void)) {
+  enum { TOLERANCE_NS = 1000, QUICK_NS = 20000, ATTEMPTS = 5 };
+  for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
+    const uint64_t before_ns = now_ns(), other_ns = other_now_ns(), after_ns = now_ns();
+    const uint64_t converted_ns = other_ns + (uint64_t)*offset_ns;
+    if (converted_ns + TOLERANCE_NS >= before_ns && converted_ns <= after_ns + TOLERANCE_NS) return;
+    *offset_ns = (int64_t)(before_ns + (after_ns - before_ns) / 2 - other_ns);
+    if (after_ns - before_ns < QUICK_NS) return;
+  }
+}
+
+void hip_ops_tick(void) {
+  measure(&from_hsa_ns, hsa_now_ns);
+  measure(&from_monotonic_ns, monotonic_now_ns);
+  /* Barriers are not awaited, and get a second to come. */
+  ops_may_come = windows_overlap(now_ns() - NS_PER_S) || graph_launched;
+}
+
+static uint64_t distance_ns(uint64_t time_ns, uint64_t from_ns, uint64_t to_ns) {
+  return time_ns < from_ns ? from_ns - time_ns : time_ns > to_ns ? time_ns - to_ns : 0;
+}
+
+/* A record does not say which clock stamped it: it is the one that puts the op between its call and now. */
+static uint64_t clock_offset_ns(const HipOp* record, uint64_t call_begin_ns) {
+  const uint64_t hsa = (uint64_t)from_hsa_ns, monotonic = (uint64_t)from_monotonic_ns;
+  if (hsa == monotonic) return hsa;
+  const uint64_t end_ns = now_ns();
+  const uint64_t by_hsa = distance_ns(record->begin_ns + hsa, call_begin_ns, end_ns);
+  const uint64_t by_monotonic = distance_ns(record->begin_ns + monotonic, call_begin_ns, end_ns);
+  return by_monotonic < by_hsa || (by_monotonic == by_hsa && record->op == HIP_OP_BARRIER) ? monotonic : hsa;
+}
+
+static OpKind kind_of(uint32_t op, const HipOp* record) {
+  /* A dispatch with no name waits for or writes a value in memory. */
+  if (op == HIP_OP_DISPATCH) return record->kernel_name ? OP_KERNEL : OP_BARRIER;
+  if (op != HIP_OP_COPY) return OP_BARRIER;
+  return record->command == COMMAND_FILL || record->command == COMMAND_FILL_IMAGE ? OP_FILL : OP_COPY;
+}
+
+static Direction direction_of(uint32_t command) {
+  if (command == COMMAND_READ || command == COMMAND_READ_RECTANGLE) return DIRECTION_DEVICE_TO_HOST;
+  return command == COMMAND_WRITE || command == COMMAND_WRITE_RECTANGLE ? DIRECTION_HOST_TO_DEVICE : 0;
+}
+
+static void write_op(uint32_t op, const HipOp* record) {
+  Origin origin;
+  launch_recall(record->correlation_id, &origin);
+  uint64_t* fields = origin.fields;
+  const OpKind kind = fields[FIELD_OP_KIND] = kind_of(op, record);
+  if (kind == OP_KERNEL) {
+    fields[FIELD_NAME] = define_text(DEFINITION_NAME, record->kernel_name);
+  } else {
+    memset(&fields[FIELD_OP_GRID], 0, (OP_FIELD_COUNT - FIELD_OP_GRID) * sizeof *fields);
+  }
+  /* HIP's own size and direction are often wrong, so they are used only where the call has none. A call's size goes
+   * to its first op, so that sums are right when HIP splits the work. */
+  if (kind == OP_KERNEL || kind == OP_BARRIER) {
+    fields[FIELD_OP_BYTES] = fields[FIELD_DIRECTION] = 0;
+  } else if (!fields[FIELD_OP_BYTES]) {
+    fields[FIELD_OP_BYTES] = record->bytes;
+  } else if (!origin.first) {
+    fields[FIELD_OP_BYTES] = 0;
+  }
+  if (kind == OP_COPY && !fields[FIELD_DIRECTION]) fields[FIELD_DIRECTION] = direction_of(record->command);
+  const uint64_t offset_ns = record->begin_ns ? clock_offset_ns(record, fields[FIELD_BEGIN_NS]) : 0;
+  launch_write_op(record->correlation_id, &origin, record->begin_ns + offset_ns, record->end_ns + offset_ns);
+}
+
+/* HIP asks as it makes a command, on the calling thread, and again, always as for a dispatch, as one finishes. */
+static int answer_query(uint32_t op) {
+  Carrier* current = current_carrier;
+  if (current && current->in_own_call && op != HIP_OP_DISPATCH) return HIP_DECLINE;
+  Call* call = current ? &current->call : NULL;
+  if (!call || call->state != CALL_RUNNING || !call->traced) {
+    return tracing != TRACING_OFF || ops_may_come || launches_awaited() ? HIP_TRACE : HIP_DECLINE;
+  }
+  const Category category = call->signature->category;
+  if (!call->launch_key) launch_open(call, call->fields[FIELD_CORRELATION_ID]);
+  if (category == CATEGORY_GRAPH_LAUNCH) graph_launched = true;
+  if (!ops_may_come) ops_may_come = true;
+  call->expects_op |= op == HIP_OP_COPY || (op == HIP_OP_DISPATCH && category >= CATEGORY_LAUNCH);
+  return HIP_TRACE;
+}
+
+int hip_on_op(uint32_t op, const HipOp* record) {
+  if (!settings.record_ops) return HIP_DECLINE;
+  /* Null asks whether to trace. From 7.13 the value 1 says that records may follow. */
+  if ((uintptr_t)record <= 1) return answer_query(op);
+  /* Work with no id was launched outside a window, or by the probe. */
+  if (!record->correlation_id || !session_is_open()) return HIP_TRACE;
+  const int saved_errno = errno;
+  write_op(op, record);
+  errno = saved_errno;
+  return HIP_TRACE;
+}

@@ -1,0 +1,149 @@
+#include "signatures.h"
+
+#include <stdio.h>
+
+#include "definitions.h"
+#include "session.h"
+
+/* In the order of the enums. */
+static const char CATEGORIES[] =
+    "other query poll last_error allocate free allocate_host free_host copy fill launch graph_launch sync module_load "
+    "module_unload stream_create stream_destroy event_create event_destroy capture_begin capture_end profiler_start "
+    "profiler_stop reset ";
+static const char TYPES[] =
+    "ptr u64 u32 i32 u16 u8 f32 text handle stream to from size kind function symbol grid threads block shared32 "
+    "shared64 ";
+static const char DIRECTIONS[] = "host_to_host host_to_device device_to_host device_to_device ";
+
+static int index_in(const char* list, const char* word, size_t length) {
+  for (int index = 0; *list; index++, list = strchr(list, ' ') + 1) {
+    if (strncmp(list, word, length) == 0 && list[length] == ' ') return index;
+  }
+  return 0;
+}
+
+static uint8_t size_of(ParameterType type) {
+  switch (type) {
+    case TYPE_U8:
+      return 1;
+    case TYPE_U16:
+      return 2;
+    case TYPE_U32:
+    case TYPE_I32:
+    case TYPE_F32:
+    case TYPE_KIND:
+    case TYPE_GRID:
+    case TYPE_THREADS:
+    case TYPE_BLOCK:
+    case TYPE_SHARED32:
+      return 4;
+    default:
+      return 8;
+  }
+}
+
+/* Lays a member out as C does, and returns its offset. */
+static uint16_t place(uint16_t* end, uint8_t size) {
+  const uint16_t offset = (uint16_t)((*end + size - 1) / size * size);
+  *end = offset + size;
+  return offset;
+}
+
+/* `ends` holds the end so far of the arguments, and of the structure that the first one points to. */
+static void add_parameter(Signature* signature, const char* word, ArgumentLayout layout, uint16_t ends[2]) {
+  Parameter parameter = {.returned = *word == '*', .indirect = *word == '>'};
+  word += parameter.returned || parameter.indirect;
+  const char* name = strchr(word, ':') + 1;
+  parameter.type = (uint8_t)index_in(TYPES, word, (size_t)(name - 1 - word));
+  parameter.size = size_of(parameter.type);
+  uint16_t* end = &ends[parameter.indirect];
+  parameter.offset = place(end, parameter.returned ? sizeof(void*) : parameter.size);
+  if (parameter.returned && layout == ARGUMENTS_WITH_VALUES) place(end, parameter.size);
+
+  const bool recorded = name[0] != '_' || (name[1] && name[1] != ' ');
+  if (!recorded || signature->parameter_count == COUNT_OF(signature->parameters)) return;
+  uint8_t* first = &signature->field_of[parameter.type];
+  if (!*first) *first = FIELD_CALL_ARGUMENTS + signature->parameter_count;
+  signature->has_outputs |= parameter.returned;
+  signature->parameters[signature->parameter_count++] = parameter;
+}
+
+static void parse(Signature* signature, const char* line, ArgumentLayout layout) {
+  const char* word = strchr(line, ' ') + 1;
+  signature->category = (Category)index_in(CATEGORIES, word, strcspn(word, " "));
+  uint16_t ends[2] = {0};
+  while ((word = strchr(word, ' '))) {
+    const size_t length = strcspn(++word, " ");
+    if (memchr(word, ':', length)) {
+      add_parameter(signature, word, layout, ends);
+    } else if (*word == 'x') {
+      signature->element_bytes = (uint8_t)(word[1] - '0');
+    } else {
+      signature->direction = (uint8_t)(DIRECTION_HOST_TO_HOST + index_in(DIRECTIONS, word, length));
+    }
+  }
+}
+
+static bool is_tracked(Category category) {
+  return (category >= CATEGORY_ALLOCATE && category <= CATEGORY_FREE_HOST) ||
+         (category >= CATEGORY_CAPTURE_BEGIN && category <= CATEGORY_PROFILER_STOP);
+}
+
+Signature* signature_create(const char* name, const char* const* lines, ArgumentLayout layout) {
+  Signature* signature = calloc(1, sizeof *signature);
+  if (!signature) return NULL;
+  const size_t length = strlen(name);
+  while (*lines && (strncmp(*lines, name, length) != 0 || (*lines)[length] != ' ')) lines++;
+  char name_only[256];
+  snprintf(name_only, sizeof name_only, "%.200s other", name);
+  const char* line = *lines ? *lines : name_only;
+
+  signature->element_bytes = 1;
+  parse(signature, line, layout);
+  signature->id = define_text(DEFINITION_SIGNATURE, line);
+  signature->selected = settings.record_calls && session_selects(name);
+  signature->tracked = is_tracked(signature->category);
+  return signature;
+}
+
+static uint64_t load(const void* address, uint8_t size) {
+  uint64_t value = 0;
+  /* Constant sizes, so that the usual ones are single loads. */
+  if (size == 8) {
+    memcpy(&value, address, 8);
+  } else if (size == 4) {
+    memcpy(&value, address, 4);
+  } else {
+    memcpy(&value, address, size);
+  }
+  return value;
+}
+
+static uint64_t read_parameter(const Parameter* parameter, const char* arguments) {
+  const char* base = parameter->indirect ? (const char*)load(arguments, sizeof base) : arguments;
+  if (!base) return 0;
+  const char* address = base + parameter->offset;
+  if (parameter->returned) address = (const char*)load(address, sizeof address);
+  const uint64_t value = address ? load(address, parameter->size) : 0;
+  return parameter->type == TYPE_TEXT ? define_text(DEFINITION_NAME, (const char*)value) : value;
+}
+
+void signature_read(const Signature* signature, const void* arguments, bool outputs, uint64_t* fields) {
+  for (unsigned i = 0; i < signature->parameter_count; i++) {
+    const Parameter* parameter = &signature->parameters[i];
+    if (parameter->returned == outputs) {
+      fields[FIELD_CALL_ARGUMENTS + i] = read_parameter(parameter, arguments);
+    } else if (!outputs) {
+      fields[FIELD_CALL_ARGUMENTS + i] = 0;
+    }
+  }
+}
+
+uint64_t signature_bytes(const Signature* signature, const uint64_t* fields) {
+  if (!signature->field_of[TYPE_SIZE]) return 0;
+  uint64_t bytes = signature->element_bytes;
+  for (unsigned i = 0; i < signature->parameter_count; i++) {
+    if (signature->parameters[i].type == TYPE_SIZE) bytes *= fields[FIELD_CALL_ARGUMENTS + i];
+  }
+  return bytes;
+}

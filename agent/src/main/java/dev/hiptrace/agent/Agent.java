@@ -1,0 +1,113 @@
+package dev.hiptrace.agent;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.hiptrace.agent.options.OptionException;
+import dev.hiptrace.agent.options.Options;
+import dev.hiptrace.agent.probe.ProbeLibrary;
+import dev.hiptrace.instrumentation.MethodPatterns;
+import dev.hiptrace.instrumentation.Transformer;
+import java.io.IOException;
+import java.lang.instrument.Instrumentation;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The agent in one JVM. It wakes in three steps, so that a JVM pays only for what it uses: at first
+ * it only scans classes; native code brings in the probe; a GPU runtime or the API opens the trace.
+ */
+public final class Agent implements Transformer.Host {
+  private static @Nullable Agent running;
+
+  private final Options options;
+  private final Instrumentation instrumentation;
+  private final Transformer transformer;
+  private final Notices notices = new Notices();
+  private volatile @Nullable Tracer tracer;
+  private @Nullable String failure;
+
+  private Agent(Options options, Instrumentation instrumentation) {
+    this.options = options;
+    this.instrumentation = instrumentation;
+    transformer =
+        new Transformer(
+            this, new MethodPatterns(options.include), new MethodPatterns(options.exclude));
+  }
+
+  /** {@code Premain} calls this, on one thread at a time. */
+  public static void start(String arguments, Instrumentation instrumentation, boolean attached) {
+    if (attached && AttachRequest.isOne(arguments)) {
+      new AttachRequest(arguments).answer(instrumentation);
+    } else if (running != null) {
+      Messages.say("the agent is loaded twice; the options '" + arguments + "' are not used.");
+    } else {
+      try {
+        launch(arguments, instrumentation, attached);
+      } catch (OptionException e) {
+        Messages.say(Messages.tracingIsOff(String.valueOf(e.getMessage())));
+      }
+    }
+  }
+
+  static @Nullable Agent running() {
+    return running;
+  }
+
+  static Agent launch(String arguments, Instrumentation instrumentation, boolean attached)
+      throws OptionException {
+    Agent agent = new Agent(new Options(arguments), instrumentation);
+    running = agent;
+    agent.install(attached);
+    return agent;
+  }
+
+  private void install(boolean attached) {
+    instrumentation.addTransformer(transformer, true);
+    for (Class<?> loaded : instrumentation.getAllLoadedClasses()) {
+      if (transformer.mustPatch(loaded) || (attached && transformer.mayBeIncluded(loaded))) {
+        Retransformation.run(instrumentation, List.of(loaded), this);
+      }
+    }
+    if ((attached || options.preload != null) && loadProbe()) {
+      requireNonNull(tracer).startEarly();
+    }
+  }
+
+  @Override
+  public boolean loadProbe() {
+    return tracer != null || loadProbeOnce();
+  }
+
+  private synchronized boolean loadProbeOnce() {
+    if (tracer == null && failure == null) {
+      try {
+        ProbeLibrary.defineHooks(instrumentation);
+        tracer = Tracer.load(options, instrumentation, transformer, notices, this);
+      } catch (IOException | ReflectiveOperationException | RuntimeException | LinkageError e) {
+        failure = Messages.reason(e);
+        Messages.say(Messages.tracingIsOff(failure));
+      }
+    }
+    return tracer != null;
+  }
+
+  /** Null while no native code has been seen, and if the probe could not be loaded. */
+  @Nullable Tracer tracer() {
+    return tracer;
+  }
+
+  synchronized @Nullable String failure() {
+    return failure;
+  }
+
+  @Override
+  public void notice(String text) {
+    notices.add(text);
+  }
+
+  @Override
+  public void warn(String text) {
+    Messages.say(text);
+    notices.add(text);
+  }
+}

@@ -1,0 +1,140 @@
+package dev.hiptrace.agent.session;
+
+import dev.hiptrace.agent.Messages;
+import dev.hiptrace.agent.Notices;
+import dev.hiptrace.agent.probe.Probe;
+import dev.hiptrace.hooks.HiptraceHooks;
+import dev.hiptrace.trace.encoding.Layout;
+import dev.hiptrace.trace.encoding.StatusWord;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** The thread that empties the rings, and does the probe's periodic work. */
+final class Drain implements Runnable {
+  private static final long IDLE_NS = 50_000_000;
+  private static final long BUSY_NS = 1_000_000;
+  private static final long TICK_NS = 250_000_000;
+
+  /** Chronicle takes half a second to start, which should not compete with the application's. */
+  private static final long FIRST_COPY_NS = 1_500_000_000;
+
+  /** If the disk hangs, the records are still in the rings for a reader to find. */
+  private static final long MAX_PASS_SECONDS = 10;
+
+  private final Path folder;
+  private final Notices notices;
+  private final RingCopier copier;
+  private final BlockingQueue<CountDownLatch> requests = new LinkedBlockingQueue<>();
+  private volatile boolean closing;
+  private boolean stopped;
+
+  Drain(Path folder, long maxBytes, Notices notices) {
+    this.folder = folder;
+    this.notices = notices;
+    copier = new RingCopier(new Queues(folder, maxBytes));
+  }
+
+  /** Asks for a pass that copies everything. */
+  CountDownLatch hurry() {
+    CountDownLatch done = new CountDownLatch(1);
+    requests.add(done);
+    return done;
+  }
+
+  /** Returns once the records written so far are in a queue. */
+  void awaitPass() {
+    boolean interrupted = Thread.interrupted();
+    try {
+      if (!hurry().await(MAX_PASS_SECONDS, TimeUnit.SECONDS)) {
+        notices.add("a flush gave up waiting for the disk");
+      }
+    } catch (InterruptedException e) {
+      interrupted = true;
+    }
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  /** While stopped, the trace keeps the end time that it has now. */
+  synchronized void setStopped(boolean isStopped) {
+    markAlive();
+    stopped = isStopped;
+  }
+
+  private synchronized void markAlive() {
+    if (!stopped) {
+      StatusWords.set(StatusWord.LAST_SEEN_NS, Probe.nowNs());
+    }
+  }
+
+  void close() {
+    closing = true;
+    awaitPass();
+  }
+
+  @Override
+  public void run() {
+    long startNs = System.nanoTime();
+    long lastTickNs = startNs;
+    boolean busy = false;
+    boolean closed = false;
+    while (!closed) {
+      CountDownLatch request = nextRequest(busy ? BUSY_NS : IDLE_NS);
+      closed = closing && request != null && requests.isEmpty();
+      long nowNs = System.nanoTime();
+      boolean ticks = request != null || nowNs - lastTickNs > TICK_NS;
+      lastTickNs = ticks ? nowNs : lastTickNs;
+      busy =
+          Probe.isOpen() && pass(ticks, request != null || nowNs - startNs > FIRST_COPY_NS, closed);
+      if (request != null) {
+        request.countDown();
+      }
+    }
+  }
+
+  private @Nullable CountDownLatch nextRequest(long timeoutNs) {
+    try {
+      return requests.poll(timeoutNs, TimeUnit.NANOSECONDS);
+    } catch (InterruptedException byTheApplication) {
+      return null;
+    }
+  }
+
+  /** Returns whether any chunk was full. */
+  private boolean pass(boolean ticks, boolean copiesAll, boolean isLast) {
+    try {
+      if (ticks) {
+        tick();
+      }
+      boolean busy = copier.copy(ticks && copiesAll);
+      markAlive();
+      if (isLast) {
+        Files.deleteIfExists(folder.resolve(Layout.RINGS_FILE));
+      }
+      return busy;
+    } catch (OutOfMemoryError heapIsFullForNow) {
+      return false;
+    } catch (IOException | RuntimeException | Error e) {
+      Probe.fail("cannot write " + folder + " (" + Messages.reason(e) + ")");
+      return false;
+    }
+  }
+
+  private void tick() throws IOException {
+    if (!Files.exists(folder.resolve(Layout.STATUS_FILE))) {
+      throw new IOException("it has been deleted");
+    }
+    HiptraceHooks.discover();
+    Probe.tick();
+    for (String text : notices.take()) {
+      Probe.notice(text);
+    }
+  }
+}

@@ -1,0 +1,93 @@
+package dev.hiptrace.agent.session;
+
+import dev.hiptrace.agent.Messages;
+import dev.hiptrace.agent.Notices;
+import dev.hiptrace.agent.probe.Probe;
+import dev.hiptrace.trace.JvmPause;
+import java.time.Duration;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import jdk.jfr.consumer.RecordedClass;
+import jdk.jfr.consumer.RecordedEvent;
+import jdk.jfr.consumer.RecordedThread;
+import jdk.jfr.consumer.RecordingStream;
+import org.jspecify.annotations.Nullable;
+
+/** Safepoints and long monitor waits, from the JDK's flight recorder. */
+final class FlightEvents implements Runnable {
+  private static final Duration LONG_WAIT = Duration.ofMillis(10);
+  private static final Duration LAST_EVENTS = Duration.ofSeconds(2);
+
+  private final Notices notices;
+  private final long epochOffsetNs = TraceFolder.epochOffsetNs();
+  private final CountDownLatch started = new CountDownLatch(1);
+  private final CountDownLatch ended = new CountDownLatch(1);
+
+  private FlightEvents(Notices notices) {
+    this.notices = notices;
+  }
+
+  static @Nullable FlightEvents start(Notices notices) {
+    if (ModuleLayer.boot().findModule("jdk.jfr").isEmpty()) {
+      String text =
+          "jvmEvents=jfr needs the module jdk.jfr, which this JVM lacks; only GC pauses are traced.";
+      Messages.say(text);
+      notices.add(text);
+      return null;
+    }
+    FlightEvents events = new FlightEvents(notices);
+    AgentThreads.start("jfr", events);
+    await(events.started);
+    return events;
+  }
+
+  @Override
+  public void run() {
+    // RecordingStream.startAsync would make a thread that keeps the JVM alive.
+    try (RecordingStream stream = new RecordingStream()) {
+      stream.enable("jdk.ExecuteVMOperation").withThreshold(Duration.ZERO).withoutStackTrace();
+      stream.enable("jdk.JavaMonitorEnter").withThreshold(LONG_WAIT).withoutStackTrace();
+      stream.onEvent("jdk.ExecuteVMOperation", this::onOperation);
+      stream.onEvent("jdk.JavaMonitorEnter", this::onMonitor);
+      stream.onMetadata(_ -> started.countDown());
+      stream.start();
+    } catch (RuntimeException | LinkageError e) {
+      notices.add(
+          "the flight recorder failed, so safepoints and monitor waits may be missing: " + e);
+    } finally {
+      started.countDown();
+      ended.countDown();
+    }
+  }
+
+  private void onOperation(RecordedEvent event) {
+    if (event.getBoolean("safepoint")) {
+      write(JvmPause.Cause.SAFEPOINT, event, 0, event.getString("operation"));
+    }
+  }
+
+  private void onMonitor(RecordedEvent event) {
+    RecordedClass monitor = event.getClass("monitorClass");
+    RecordedThread thread = event.getThread();
+    long threadId = thread == null ? 0 : thread.getJavaThreadId();
+    write(JvmPause.Cause.MONITOR, event, threadId, monitor == null ? "" : monitor.getName());
+  }
+
+  private void write(JvmPause.Cause cause, RecordedEvent event, long threadId, String detail) {
+    long beginNs = TraceFolder.epochNs(event.getStartTime()) - epochOffsetNs;
+    Probe.jvmPause(cause, beginNs, event.getDuration().toNanos(), threadId, detail);
+  }
+
+  /** The recorder's own shutdown hook has stopped it; the stream then delivers what it has. */
+  void awaitEnd() {
+    await(ended);
+  }
+
+  private static void await(CountDownLatch latch) {
+    try {
+      var _ = latch.await(LAST_EVENTS.toNanos(), TimeUnit.NANOSECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+}

@@ -1,0 +1,131 @@
+package dev.hiptrace.agent.session;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.hiptrace.agent.Retransformation;
+import dev.hiptrace.agent.probe.Probe;
+import dev.hiptrace.instrumentation.Transformer;
+import dev.hiptrace.trace.Callers;
+import dev.hiptrace.trace.Frame;
+import java.io.IOException;
+import java.lang.instrument.Instrumentation;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Gives scopes to the methods that stack walks have found on the way to a GPU. */
+public final class Learner implements Runnable {
+  private static final long INTERVAL_NS = 50_000_000;
+
+  /** Frames further out are a server's or a framework's, the same for every call. */
+  private static final int MAX_LEARNED_FRAMES = 64;
+
+  private final Instrumentation jvm;
+  private final Transformer transformer;
+  private final Transformer.Host host;
+  private final Callers callers = new Callers();
+  private final Set<String> unscopedClasses = new HashSet<>();
+  private @Nullable PathTable paths;
+  private int pathsLearned;
+  private long lastStrain;
+
+  public Learner(Instrumentation jvm, Transformer transformer, Transformer.Host host) {
+    this.jvm = jvm;
+    this.transformer = transformer;
+    this.host = host;
+  }
+
+  void start(Path folder) {
+    paths = new PathTable(folder);
+    AgentThreads.start("learner", this);
+  }
+
+  @Override
+  public void run() {
+    while (Probe.isOpen()) {
+      AgentThreads.rest(INTERVAL_NS);
+      try {
+        boolean learned = learnNewPaths();
+        long strain = Probe.strain();
+        if (!unscopedClasses.isEmpty() && (learned || strain != lastStrain)) {
+          addScopes(strain != lastStrain);
+        }
+        lastStrain = strain;
+      } catch (IOException | OutOfMemoryError e) {
+        // The drain reports a folder that is gone; a full heap may pass.
+      }
+    }
+  }
+
+  private boolean learnNewPaths() throws IOException {
+    int known = pathsLearned;
+    while (Probe.gpuPath(pathsLearned) != 0) {
+      pathsLearned++;
+    }
+    if (known == pathsLearned) {
+      return false;
+    }
+    PathTable table = requireNonNull(paths);
+    table.readNew();
+    for (int i = known; i < pathsLearned; i++) {
+      List<Frame> path = table.frames(Probe.gpuPath(i));
+      callers.add(path);
+      for (Frame frame : path.subList(Math.max(0, path.size() - MAX_LEARNED_FRAMES), path.size())) {
+        // A running main cannot gain a scope, and is not called again.
+        boolean isEntry = frame.methodName().equals("main") && frame.equals(path.getFirst());
+        if (!isEntry && transformer.learn(frame.className(), frame.methodName())) {
+          unscopedClasses.add(frame.className());
+        }
+      }
+    }
+    for (int i = known; i < pathsLearned; i++) {
+      giveRanges(table.frames(Probe.gpuPath(i)));
+    }
+    return true;
+  }
+
+  /** A caller with one call site has a range only if no other does: it would repeat the call. */
+  private void giveRanges(List<Frame> path) {
+    if (path.isEmpty()) {
+      return;
+    }
+    Frame caller = callers.callerOf(path);
+    if (callers.branches(caller)
+        || path.stream()
+            .noneMatch(frame -> transformer.hasRanges(frame.className(), frame.methodName()))) {
+      transformer.giveRanges(caller.className(), caller.methodName());
+    }
+  }
+
+  /**
+   * A frame that runs while its class is retransformed loses its line numbers in the application's
+   * own stack traces, so a class in use is left until stack walks cannot keep up.
+   */
+  private void addScopes(boolean strained) {
+    Set<String> chosen = new HashSet<>(unscopedClasses);
+    if (!strained) {
+      for (StackTraceElement[] stack : Thread.getAllStackTraces().values()) {
+        Arrays.stream(stack).map(StackTraceElement::getClassName).forEach(chosen::remove);
+      }
+    }
+    unscopedClasses.removeAll(chosen);
+    List<Class<?>> classes = new ArrayList<>();
+    for (Class<?> loaded : chosen.isEmpty() ? new Class<?>[0] : jvm.getAllLoadedClasses()) {
+      if (chosen.contains(loaded.getName()) && transformer.canScope(loaded)) {
+        classes.add(loaded);
+      }
+    }
+    if (!classes.isEmpty()) {
+      Probe.setClassesChanging(true);
+      try {
+        Retransformation.run(jvm, classes, host);
+      } finally {
+        Probe.setClassesChanging(false);
+      }
+    }
+  }
+}

@@ -1,0 +1,95 @@
+package dev.hiptrace.packaging;
+
+import dev.hiptrace.agent.session.Chronicle;
+import java.util.Arrays;
+import net.bytebuddy.jar.asm.ClassReader;
+import net.bytebuddy.jar.asm.ClassVisitor;
+import net.bytebuddy.jar.asm.ClassWriter;
+import net.bytebuddy.jar.asm.MethodVisitor;
+import net.bytebuddy.jar.asm.Opcodes;
+import net.bytebuddy.jar.asm.Type;
+import net.bytebuddy.jar.asm.commons.ClassRemapper;
+import net.bytebuddy.jar.asm.commons.Remapper;
+import net.bytebuddy.jar.asm.commons.SimpleRemapper;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps Chronicle and SLF4J from touching the JVM around them. See {@link Chronicle}. */
+final class LibraryRewriter extends ClassVisitor {
+  private static final String STAND_IN = Type.getInternalName(Chronicle.class);
+  private static final String UNSAFE = "jdk/internal/misc/Unsafe";
+
+  private LibraryRewriter(ClassVisitor next) {
+    super(Opcodes.ASM9, next);
+  }
+
+  static byte[] rewrite(byte[] bytes) {
+    ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_MAXS);
+    // The use of sun.misc.Unsafe prints a warning, once, which would hide the application's.
+    Remapper unsafe = new SimpleRemapper(Opcodes.ASM9, "sun/misc/Unsafe", UNSAFE);
+    new ClassReader(bytes).accept(new ClassRemapper(new LibraryRewriter(writer), unsafe), 0);
+    return writer.toByteArray();
+  }
+
+  @Override
+  public MethodVisitor visitMethod(
+      int access, String name, String descriptor, String generic, String[] thrown) {
+    return new MethodVisitor(
+        Opcodes.ASM9, super.visitMethod(access, name, descriptor, generic, thrown)) {
+      @Override
+      public void visitFieldInsn(int opcode, String owner, String field, String type) {
+        if (owner.equals("java/lang/System") && type.equals("Ljava/io/PrintStream;")) {
+          super.visitFieldInsn(opcode, STAND_IN, "SILENT", type);
+        } else if (owner.equals(UNSAFE) && field.endsWith("_BASE_OFFSET")) {
+          super.visitLdcInsn(field);
+          super.visitMethodInsn(
+              Opcodes.INVOKESTATIC, STAND_IN, "unsafeConstant", "(Ljava/lang/String;)I", false);
+        } else {
+          super.visitFieldInsn(opcode, owner, field, type);
+        }
+      }
+
+      @Override
+      public void visitMethodInsn(
+          int opcode, String owner, String callee, String type, boolean onInterface) {
+        String standIn = standInFor(opcode, owner, callee, type);
+        if (standIn != null) {
+          super.visitMethodInsn(Opcodes.INVOKESTATIC, STAND_IN, callee, standIn, false);
+        } else {
+          super.visitMethodInsn(
+              opcode,
+              owner,
+              owner.equals(UNSAFE) ? internalName(callee) : callee,
+              type,
+              onInterface);
+        }
+      }
+    };
+  }
+
+  /** Returns the descriptor of the method that takes this one's place, or null. */
+  private static @Nullable String standInFor(
+      int opcode, String owner, String name, String descriptor) {
+    if (!owner.matches("java/lang/(System|Boolean|Integer|Long|Runtime)|" + UNSAFE)) {
+      return null;
+    }
+    String receiver = owner.equals(UNSAFE) ? "java/lang/Object" : owner;
+    String wanted =
+        opcode == Opcodes.INVOKESTATIC
+            ? descriptor
+            : "(L" + receiver + ";" + descriptor.substring(1);
+    return Arrays.stream(Chronicle.class.getMethods())
+            .anyMatch(
+                method ->
+                    method.getName().equals(name)
+                        && Type.getMethodDescriptor(method).equals(wanted))
+        ? wanted
+        : null;
+  }
+
+  private static String internalName(String unsafeMethod) {
+    return unsafeMethod
+        .replaceAll("^putOrdered(.*)", "put$1Release")
+        .replace("compareAndSwap", "compareAndSet")
+        .replace("Object", "Reference");
+  }
+}
