@@ -1,0 +1,91 @@
+package dev.hiptrace.it.harness;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** Starts a program in a JVM of its own, on AMD's HIP runtime and the simulator. */
+public final class App {
+  private final Path folder;
+  private final List<String> launch;
+  private final List<String> flags = new ArrayList<>();
+  private final Map<String, String> environment = new HashMap<>();
+  private String options = "";
+  private boolean traced = true;
+  private boolean nativeAccess = true;
+
+  /** {@code launch} follows the JVM's flags. The folder is the working one, and gets the trace. */
+  public App(Path folder, List<String> launch) {
+    this.folder = folder;
+    this.launch = launch;
+    environment.put("GPU_RUNTIME", "hip");
+    environment.put("GPU_CODE_CACHE", Build.WORK.resolve("code-cache").toString());
+    environment.put("TEST_KERNELS", Build.kernels().toString());
+    hip("6.3.3");
+  }
+
+  public static App of(Path folder, Class<?> main, Object... arguments) {
+    List<String> launch =
+        new ArrayList<>(List.of("-cp", System.getProperty("java.class.path"), main.getName()));
+    Stream.of(arguments).map(Object::toString).forEach(launch::add);
+    return new App(folder, launch);
+  }
+
+  public App options(String agentOptions) {
+    options = agentOptions;
+    return this;
+  }
+
+  /** They come before the agent's flag. */
+  public App flags(String... jvmFlags) {
+    flags.addAll(List.of(jvmFlags));
+    return this;
+  }
+
+  public App env(String name, Object value) {
+    environment.put(name, value.toString());
+    return this;
+  }
+
+  public App hip(String version) {
+    return env("HIP_VERSION", version);
+  }
+
+  public App untraced() {
+    traced = false;
+    return this;
+  }
+
+  public App withoutNativeAccess() {
+    nativeAccess = false;
+    return this;
+  }
+
+  public Running start() {
+    List<String> command = new ArrayList<>(List.of(Build.SIMULATE.toString(), "java"));
+    command.addAll(flags);
+    if (nativeAccess) {
+      command.add("--enable-native-access=ALL-UNNAMED");
+    }
+    if (traced) {
+      command.add("-javaagent:" + Build.AGENT + (options.isEmpty() ? "" : "=" + options));
+    }
+    command.addAll(launch);
+    command.set(1, Build.JDK.resolve("bin/java").toString());
+    ProcessBuilder builder = new ProcessBuilder(command).directory(folder.toFile());
+    builder.environment().putAll(environment);
+    return new Running(builder);
+  }
+
+  public Output run() {
+    return start().await();
+  }
+
+  /** Runs a program that must succeed and leave one trace. */
+  public Recorded trace() {
+    return Recorded.of(run().succeeded(), folder.resolve("hiptrace-out"));
+  }
+}

@@ -1,0 +1,81 @@
+package dev.hiptrace.it.harness;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** What {@code ./dev build} has made, and native code that tests need, built on first use. */
+public final class Build {
+  public static final Path ROOT =
+      Path.of(System.getProperty("hiptrace.root", "..")).toAbsolutePath().normalize();
+  public static final Path DIST = ROOT.resolve("target/hiptrace");
+  public static final Path AGENT = DIST.resolve("lib/hiptrace-agent.jar");
+  public static final Path SIMULATE = ROOT.resolve("simulator/simulate");
+  public static final Path JDK = Path.of(System.getProperty("java.home"));
+  public static final Path WORK = ROOT.resolve("it-tests/target/native");
+
+  private static final Set<Path> BUILT = new HashSet<>();
+
+  private Build() {}
+
+  /** Runs the {@code hiptrace} command. */
+  public static Output hiptrace(Object... arguments) {
+    List<Object> command = new ArrayList<>(List.of(DIST.resolve("bin/hiptrace")));
+    command.addAll(List.of(arguments));
+    return Output.of(command.toArray());
+  }
+
+  /** The folder that holds a release's {@code libamdhip64.so}. */
+  public static Path hipFolder(String version) {
+    Output found =
+        Output.of("env", "HIP_VERSION=" + version, SIMULATE, "printenv", "HSASIM_HIP_LIB");
+    return Path.of(found.succeeded().stdout().strip());
+  }
+
+  /** A code object with the kernels of {@code simulator/test/kernels.hip}. */
+  public static synchronized Path kernels() {
+    Path kernels = WORK.resolve("kernels.co");
+    if (!BUILT.contains(kernels)) {
+      Path tool = WORK.resolve("compile_kernels");
+      Path sources = ROOT.resolve("simulator/test");
+      compile(
+          tool,
+          sources.resolve("compile_kernels.c"),
+          "-L" + hipFolder("6.0.2"),
+          "-lamdhip64",
+          "-lhiprtc");
+      Output.of("env", "HIP_VERSION=6.3.3", SIMULATE, tool, sources.resolve("kernels.hip"), kernels)
+          .succeeded();
+      BUILT.add(kernels);
+    }
+    return kernels;
+  }
+
+  /** Builds {@code src/test/c/SOURCE.c} as {@code libNAME.so}, with more flags for the compiler. */
+  public static synchronized Path library(String name, String source, String... flags) {
+    Path library = WORK.resolve("lib" + name + ".so");
+    if (!BUILT.contains(library)) {
+      List<String> all =
+          new ArrayList<>(
+              List.of("-shared", "-fPIC", "-I" + JDK + "/include", "-I" + JDK + "/include/linux"));
+      all.addAll(List.of(flags));
+      compile(
+          library,
+          ROOT.resolve("it-tests/src/test/c/" + source + ".c"),
+          all.toArray(new String[0]));
+      BUILT.add(library);
+    }
+    return library;
+  }
+
+  private static void compile(Path output, Path source, String... flags) {
+    Output.of("mkdir", "-p", WORK).succeeded();
+    List<Object> command =
+        new ArrayList<>(
+            List.of("cc", "-O2", "-Wall", "-Wextra", "-Werror", "-pthread", "-o", output, source));
+    command.addAll(List.of(flags));
+    Output.of(command.toArray()).succeeded();
+  }
+}
