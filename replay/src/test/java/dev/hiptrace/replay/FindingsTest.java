@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.hiptrace.trace.JvmPause;
+import dev.hiptrace.trace.encoding.DefinitionKind;
 import dev.hiptrace.trace.encoding.Field;
 import dev.hiptrace.trace.encoding.Flag;
 import dev.hiptrace.trace.encoding.StatusWord;
@@ -143,6 +144,19 @@ class FindingsTest {
                 app -> {
                   app.malloc(MIB);
                   app.trace.status(word, value);
+                }))
+        .isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"tracedToExit, false", "threadsPaused, true", "api, hipMalloc", "domains, ops"})
+  void nothingLeaksIfAFreeCouldHaveGoneUnrecorded(String property, String value)
+      throws IOException {
+    assertThat(
+            rules(
+                app -> {
+                  app.malloc(MIB);
+                  app.trace.properties(DefinitionKind.PROCESS, property, value);
                 }))
         .isEmpty();
   }

@@ -45,6 +45,7 @@ public final class Recording implements AutoCloseable {
     trace = new TraceBuilder(folder, pid);
     trace.status(StatusWord.START_NS, START_NS);
     trace.status(StatusWord.WINDOW_BEGIN_NS, START_NS);
+    trace.properties(DefinitionKind.PROCESS, "tracedToExit", "true");
     trace.properties(
         DefinitionKind.DEVICE, "ordinal", "0", "name", "Test GPU", "memoryBytes", "" + (1L << 34));
     context = trace.fields(0, 0, 0);

@@ -45,7 +45,7 @@ class ReplayTest {
     Output output = Output.ok("replay", "--format", "JSONL", folder);
     String origin = "'pid':42,'thread':'main','threadId':1,'externalId':7,";
     String path =
-        "'ranges':['step'],'scopeId':4294967303,'path':['app.Main.main:3','app.Hip.call:9'],'pathExact':true";
+        "'ranges':['step'],'scopeId':4294967304,'path':['app.Main.main:3','app.Hip.call:9'],'pathExact':true";
 
     assertThat(output.lines("api").getFirst())
         .isEqualTo(
@@ -85,9 +85,9 @@ class ReplayTest {
             # The GPUs were simulated: times say nothing about a real GPU.
               0.000000000  JVM             tracing on  13.0 us
               0.000001000  main            enter step
-              0.000001000  main              enter hipMalloc(ptr=0x7f0000001000, size=1048576) #1 id 7  at Hip.call:9 < Main.main:3
+              0.000001000  main              enter hipMalloc(ptr=0x7f0000001000, size=1048576) #1 id 7  at Main.main:3
               0.000003000  main              exit  hipMalloc = 0  2.00 us
-              0.000003000  main              enter hipModuleLaunchKernel(stream=0x0) gemm(float*, int) #2 id 7  at Hip.call:9 < Main.main:3
+              0.000003000  main              enter hipModuleLaunchKernel(stream=0x0) gemm(float*, int) #2 id 7  at Main.main:3
               0.000005000  main              exit  hipModuleLaunchKernel = 0  2.00 us
               0.000005000  GPU 0           kernel gemm(float*, int) #2 on default stream  5.00 us
               0.000005000  main              mark  launched

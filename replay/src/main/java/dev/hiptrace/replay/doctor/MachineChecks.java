@@ -30,8 +30,8 @@ final class MachineChecks {
     agent();
     deviceFiles();
     runtime();
-    writable(Path.of("").toAbsolutePath(), "the current folder", "Give the agent out=DIR.");
-    temporaryFolder();
+    currentFolder();
+    folderForTheProbe();
   }
 
   private void java() {
@@ -145,30 +145,36 @@ final class MachineChecks {
     }
   }
 
-  private boolean writable(Path folder, String what, String remedy) {
-    boolean writable = Files.isDirectory(folder) && Files.isWritable(folder);
-    if (writable) {
-      list.ok("may write to " + what + ", " + folder);
+  private void currentFolder() {
+    Path folder = Path.of("").toAbsolutePath();
+    if (Files.isWritable(folder)) {
+      list.ok("may write traces to " + folder);
     } else {
-      list.problem("may not write to " + what + ", " + folder, remedy);
+      list.problem("may not write traces to " + folder, "Give the agent out=DIR.");
     }
-    return writable;
   }
 
-  /** The agent unpacks its native library there. */
-  private void temporaryFolder() throws IOException {
-    Path folder = Path.of(System.getProperty("java.io.tmpdir"));
-    String remedy = "Start the application with -Djava.io.tmpdir=DIR.";
-    if (writable(folder, "the temporary folder", remedy)) {
-      Path file = Files.createTempFile(folder, "hiptrace-doctor", "");
-      try {
-        Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rwx------"));
-        if (!Files.isExecutable(file)) {
-          list.problem(folder + " is mounted noexec", remedy);
-        }
-      } finally {
-        Files.delete(file);
+  /** The agent unpacks its native library in the first of these that it can run code from. */
+  private void folderForTheProbe() throws IOException {
+    for (String name : List.of(System.getProperty("java.io.tmpdir"), "/dev/shm", "")) {
+      Path folder = Path.of(name).toAbsolutePath();
+      if (Files.isDirectory(folder) && Files.isWritable(folder) && allowsCode(folder)) {
+        list.ok("may load the agent's native library from " + folder);
+        return;
       }
+    }
+    list.problem(
+        "the temporary folder is read-only or mounted noexec",
+        "Start the application with -Djava.io.tmpdir=DIR.");
+  }
+
+  private static boolean allowsCode(Path folder) throws IOException {
+    Path file = Files.createTempFile(folder, "hiptrace-doctor", "");
+    try {
+      Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rwx------"));
+      return Files.isExecutable(file);
+    } finally {
+      Files.delete(file);
     }
   }
 }

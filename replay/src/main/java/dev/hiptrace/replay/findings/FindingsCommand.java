@@ -27,7 +27,7 @@ import picocli.CommandLine.Option;
     })
 public final class FindingsCommand implements Callable<Integer> {
   private static final int MAX_SHOWN = 20;
-  private static final int MAX_PATH_FRAMES = 8;
+  private static final int MAX_PATH_FRAMES = 5;
 
   record Answer(boolean simulated, List<String> caveats, List<Finding> findings) {}
 

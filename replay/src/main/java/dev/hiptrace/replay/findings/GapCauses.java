@@ -21,6 +21,9 @@ import org.jspecify.annotations.Nullable;
  * for the op that ends a gap, and one for what its thread did before launching it.
  */
 final class GapCauses {
+  /** The call is the one in which the thread spent longest, or empty. */
+  record Blame(Cause cause, String call) {}
+
   private static final Cause[] CAUSES = Cause.values();
 
   private static final class Gap {
@@ -28,12 +31,20 @@ final class GapCauses {
     final long endNs;
     final long[] causeNs = new long[CAUSES.length];
     @Nullable JavaPath path;
-    long threadId;
     long launchNs;
+    String longestCall = "";
+    long longestCallNs;
 
     Gap(BusyTime.Gap gap) {
       beginNs = gap.beginNs();
       endNs = gap.endNs();
+    }
+
+    void noteCall(String name, long ns) {
+      if (ns > longestCallNs) {
+        longestCall = name;
+        longestCallNs = ns;
+      }
     }
   }
 
@@ -52,8 +63,12 @@ final class GapCauses {
             next != null && next.getValue().beginNs < endNs;
             next = gaps.higherEntry(next.getKey())) {
           Gap gap = next.getValue();
-          gap.causeNs[cause.ordinal()] +=
+          long ns =
               Math.max(0, Math.min(endNs, gap.launchNs) - Math.max(record.beginNs(), gap.beginNs));
+          gap.causeNs[cause.ordinal()] += ns;
+          if (record instanceof ApiCall call) {
+            gap.noteCall(call.name(), ns);
+          }
         }
       }
     }
@@ -72,10 +87,10 @@ final class GapCauses {
     return totalNs;
   }
 
-  Sites<Cause> explain(Jvm jvm) {
+  Sites<Blame> explain(Jvm jvm) {
     jvm.read(this::findLaunch);
     jvm.read(this::blame);
-    Sites<Cause> sites = new Sites<>();
+    Sites<Blame> sites = new Sites<>();
     all.byDevice.values().forEach(gaps -> gaps.values().forEach(gap -> share(gap, sites)));
     return sites;
   }
@@ -87,19 +102,22 @@ final class GapCauses {
       Gap gap = gaps == null ? null : gaps.get(op.beginNs());
       if (gap != null && gap.launchNs == 0) {
         gap.path = op.path().orElse(null);
-        gap.threadId = op.threadId();
+
         gap.launchNs = Math.clamp(op.callBeginNs().getAsLong(), gap.beginNs, gap.endNs);
-        byThread.computeIfAbsent(gap.threadId, _ -> new Gaps()).add(device, gap);
+        if (gap.launchNs > gap.beginNs) {
+          gap.noteCall(op.callName().orElse(""), gap.endNs - gap.launchNs);
+        }
+        byThread.computeIfAbsent(op.threadId(), _ -> new Gaps()).add(device, gap);
       }
     }
   }
 
   private void blame(TraceRecord record) {
     if (record instanceof ApiCall call) {
-      blame(
-          call.threadId(),
-          call.category() == ApiCall.Category.SYNC ? Cause.SYNC : Cause.RUNTIME,
-          call);
+      boolean waits =
+          call.category() == ApiCall.Category.SYNC
+              || (call.category() == ApiCall.Category.COPY && call.awaitsOp() && !call.isAsync());
+      blame(call.threadId(), waits ? Cause.SYNC : Cause.RUNTIME, call);
     } else if (record instanceof JvmPause pause) {
       switch (pause.cause()) {
         case GC -> all.blame(Cause.GC, pause);
@@ -117,7 +135,7 @@ final class GapCauses {
   }
 
   /** Causes may overlap; the earlier in their order wins, and host code gets what is left. */
-  private static void share(Gap gap, Sites<Cause> sites) {
+  private static void share(Gap gap, Sites<Blame> sites) {
     if (gap.launchNs == 0) {
       return;
     }
@@ -131,7 +149,8 @@ final class GapCauses {
       leftNs -= ns;
       ns += cause == afterLaunch ? gap.endNs - gap.launchNs : 0;
       if (ns > 0) {
-        sites.add(gap.path, cause, 1, ns, 0);
+        boolean inCall = cause == Cause.SYNC || cause == Cause.RUNTIME;
+        sites.add(gap.path, new Blame(cause, inCall ? gap.longestCall : ""), 1, ns, 0);
       }
     }
   }

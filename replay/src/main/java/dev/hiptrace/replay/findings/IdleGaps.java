@@ -35,16 +35,16 @@ final class IdleGaps implements Rule {
         "Find the VM operation in the timeline, or with -Xlog:safepoint."),
     LOCK(
         "lock",
-        "a wait for a lock",
+        "a lock wait",
         20,
         0.02,
         "Launch outside the lock, or hold it for less time in other threads."),
     SYNC(
         "sync",
-        "a wait for other GPU work",
+        "a sync",
         100,
         0.1,
-        "Give this GPU its work before waiting for another, or wait for less."),
+        "Give each GPU its next work before waiting, and wait for an event rather than for everything."),
     RUNTIME(
         "runtime",
         "slow runtime calls",
@@ -117,34 +117,36 @@ final class IdleGaps implements Rule {
     if (!jvm.coverage().hasAllCalls() || causes.totalNs() < Cause.GC.minNs) {
       return List.of();
     }
-    Map<List<Object>, Sites.Site<Cause>> sites = new LinkedHashMap<>();
-    for (Sites.Site<Cause> site : causes.explain(jvm).byCaller(jvm)) {
+    Map<List<Object>, Sites.Site<GapCauses.Blame>> sites = new LinkedHashMap<>();
+    for (Sites.Site<GapCauses.Blame> site : causes.explain(jvm).byCaller(jvm)) {
       sites.merge(
-          List.of(site.key(), site.key().stopsAllThreads() ? "" : site.caller()),
+          List.of(site.key().cause(), site.key().cause().stopsAllThreads() ? "" : site.caller()),
           site,
           Sites.Site::plus);
     }
     List<Finding> findings = new ArrayList<>();
-    for (Sites.Site<Cause> site : sites.values()) {
+    for (Sites.Site<GapCauses.Blame> site : sites.values()) {
       double share = (double) site.timeNs() / (double) activeNs;
-      if (site.timeNs() >= site.key().minNs && share >= site.key().minShare) {
+      if (site.timeNs() >= site.key().cause().minNs && share >= site.key().cause().minShare) {
         findings.add(finding(site, share));
       }
     }
     return findings;
   }
 
-  private static Finding finding(Sites.Site<Cause> site, double share) {
-    Cause cause = site.key();
+  private static Finding finding(Sites.Site<GapCauses.Blame> site, double share) {
+    Cause cause = site.key().cause();
+    String call = site.key().call();
     return site.aboutTime(
         "idle-" + cause.id,
         "GPU idle during " + cause.words,
-        "The GPU waited for %s in %s, %s of its time, %s the work that this line gives it."
+        "The GPU waited %s in %s, %s of its time, %sfor the work from this line.%s"
             .formatted(
                 Units.time(site.timeNs()),
                 Units.count(site.count(), "gap"),
                 Units.percent(share),
-                cause.stopsAllThreads() ? "most of all before" : "before"),
+                cause.stopsAllThreads() ? "most of all " : "",
+                call.isEmpty() ? "" : " The thread was mostly in " + call + "."),
         cause.advice);
   }
 }

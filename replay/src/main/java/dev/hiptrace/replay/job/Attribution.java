@@ -9,13 +9,15 @@ import dev.hiptrace.trace.ThreadRecord;
 import java.util.BitSet;
 import java.util.EnumSet;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Names the Java caller of a path. Ask only after a whole pass: the choice depends on all paths.
+ * Names the Java caller of a path. The choice depends on all paths, so it is final only after a
+ * whole pass.
  */
 public final class Attribution {
   public static final String NO_PATH = "(no Java path)";
@@ -35,9 +37,14 @@ public final class Attribution {
           ApiCall.Category.GRAPH_LAUNCH,
           ApiCall.Category.SYNC);
 
-  private final Callers callers = new Callers();
+  /** Kept apart, since a wrapper that checks for errors after a launch is no caller for that. */
+  private final Callers ofWork = new Callers();
+
+  private final Callers ofAnyCall = new Callers();
+  private final Set<JavaPath> workPaths = new HashSet<>();
+  private final BitSet seenWorking = new BitSet();
   private final BitSet seen = new BitSet();
-  private final Map<JavaPath, Frame> chosen = new HashMap<>();
+  private Map<JavaPath, String> chosen = new HashMap<>();
 
   /** Whether the record is GPU work, or a call of the kinds that the agent finds a path for. */
   public static boolean isWork(ThreadRecord record) {
@@ -48,19 +55,30 @@ public final class Attribution {
 
   void observe(ThreadRecord record) {
     int index = Records.pathIndex(record);
-    if (!seen.get(index) && isWork(record)) {
+    if (seenWorking.get(index) || record.path().isEmpty()) {
+      return;
+    }
+    JavaPath path = record.path().get();
+    boolean isWork = isWork(record);
+    if (isWork) {
+      seenWorking.set(index);
+      workPaths.add(path);
+      ofWork.add(path.frames());
+    }
+    if (isWork || (record instanceof ApiCall && !seen.get(index))) {
       seen.set(index);
-      record.path().ifPresent(path -> callers.add(path.frames()));
+      ofAnyCall.add(path.frames());
+      chosen = new HashMap<>();
     }
   }
 
   /** Returns {@code com.acme.Model.forward:88}. */
   public String caller(@Nullable JavaPath path) {
-    return path == null ? NO_PATH : callerFrame(path).toString();
+    return path == null ? NO_PATH : chosen.computeIfAbsent(path, this::choose);
   }
 
-  public Frame callerFrame(JavaPath path) {
-    return chosen.computeIfAbsent(path, _ -> callers.callerOf(path.frames()));
+  private String choose(JavaPath path) {
+    return (workPaths.contains(path) ? ofWork : ofAnyCall).callerOf(path.frames()).toString();
   }
 
   /** A path's frames, outermost first, without the JDK's: threads, reflection, method handles. */

@@ -25,6 +25,9 @@ public final class Coverage {
   /** A time in which tracing was on, on the trace's own clock. */
   public record Span(long beginNs, long endNs) {}
 
+  /** The agent opens the first window this soon after the trace, unless told to wait. */
+  private static final long START_UP_NS = 10_000_000;
+
   /** These losses can lie anywhere in the trace; the others only shorten it. */
   private static final Set<Lost.Cause> HOLES =
       EnumSet.of(Lost.Cause.BUFFER_FULL, Lost.Cause.DROPPED_BY_RUNTIME, Lost.Cause.DAMAGED);
@@ -94,11 +97,18 @@ public final class Coverage {
     return hasAllCalls()
         && trace.state() == Trace.State.FINISHED
         && losses.stream().noneMatch(lost -> lost.cause() == Lost.Cause.CUT_SHORT)
-        && wasOn(timeNs, trace.endNs());
+        && isSet("tracedToExit")
+        && !windows.isEmpty()
+        && timeNs >= windows.lastKey();
+  }
+
+  private boolean isSet(String property) {
+    return "true".equals(trace.process().get(property));
   }
 
   private boolean isWhole() {
     return !trace.process().containsKey("api")
+        && !isSet("threadsPaused")
         && losses.stream().noneMatch(lost -> HOLES.contains(lost.cause()));
   }
 
@@ -120,7 +130,12 @@ public final class Coverage {
     losses.forEach(lost -> caveats.add(describe(lost)));
     long onNs = windows.values().stream().mapToLong(span -> span.endNs - span.beginNs).sum();
     long wholeNs = trace.endNs() - trace.startNs();
-    if (windows.size() > 1 || onNs < wholeNs * 0.99) {
+    // The last window closes at exit, and the trace goes on while the agent waits for ops.
+    boolean onThroughout =
+        windows.size() == 1
+            && windows.firstKey() - trace.startNs() < START_UP_NS
+            && (isSet("tracedToExit") || wasOn(windows.firstKey(), trace.endNs()));
+    if (!onThroughout) {
       caveats.add(
           "Tracing was on for %s of %s, in %s."
               .formatted(
@@ -131,6 +146,9 @@ public final class Coverage {
     }
     if (trace.process().containsKey("api")) {
       caveats.add("Recording was narrowed by api=" + trace.process().get("api") + ".");
+    }
+    if (isSet("threadsPaused")) {
+      caveats.add("Some threads were paused while others were traced.");
     }
     notices.forEach(notice -> caveats.add("Notice: " + notice));
     return caveats;

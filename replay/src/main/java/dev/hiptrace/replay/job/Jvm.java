@@ -52,7 +52,11 @@ public final class Jvm {
   /** Delivers records as they are written, until the process has ended. */
   public void follow(Consumer<TraceRecord> listener) throws InterruptedException {
     try {
-      trace.follow(listener);
+      trace.follow(
+          record -> {
+            observe(record);
+            listener.accept(record);
+          });
     } catch (IOException e) {
       throw Job.badTrace(e);
     }

@@ -1,20 +1,15 @@
 package dev.hiptrace.replay.print;
 
-import static java.util.stream.Collectors.joining;
-
-import dev.hiptrace.replay.job.Attribution;
 import dev.hiptrace.replay.job.Coverage;
 import dev.hiptrace.replay.job.Job;
 import dev.hiptrace.replay.job.Jvm;
 import dev.hiptrace.replay.job.ProcessFacts;
 import dev.hiptrace.replay.job.Records;
 import dev.hiptrace.replay.text.KernelNames;
-import dev.hiptrace.replay.text.PathTexts;
 import dev.hiptrace.replay.text.Text;
 import dev.hiptrace.replay.text.Units;
 import dev.hiptrace.trace.ApiCall;
 import dev.hiptrace.trace.GpuOp;
-import dev.hiptrace.trace.JavaPath;
 import dev.hiptrace.trace.JvmPause;
 import dev.hiptrace.trace.Lost;
 import dev.hiptrace.trace.Mark;
@@ -55,7 +50,7 @@ final class NestedText implements RecordPrinter {
   private final Queue<Exit> exits =
       new PriorityQueue<>(
           Comparator.comparingLong(Exit::timeNs).thenComparingLong(exit -> -exit.number));
-  private final PathTexts<String> paths = new PathTexts<>(NestedText::innermostFrames);
+
   private long entered;
   private boolean saidSimulated;
 
@@ -88,7 +83,7 @@ final class NestedText implements RecordPrinter {
         call.kernel()
             .ifPresent(name -> text.append(' ').append(Text.printable(KernelNames.demangle(name))));
         text.append(" #").append(call.correlationId());
-        origin(call);
+        origin(jvm, call);
       }
       case TimedRange range -> enter(jvm, range).append(Text.printable(range.name()));
       case GpuOp op -> op(jvm, op);
@@ -96,7 +91,7 @@ final class NestedText implements RecordPrinter {
       case UnfinishedCall call -> {
         line(jvm, call).append("enter ").append(Text.printable(call.name()));
         text.append(", and the process died in it");
-        origin(call);
+        origin(jvm, call);
       }
       case PcSample sample -> {
         String kernel = KernelNames.demangle(sample.kernel().orElse("?"));
@@ -141,18 +136,15 @@ final class NestedText implements RecordPrinter {
     text.append(')');
   }
 
-  private void origin(ThreadRecord record) {
+  private void origin(Jvm jvm, ThreadRecord record) {
     if (record.hasOwnExternalId()) {
       text.append(" id ").append(record.externalId().orElseThrow());
     }
-    record.path().ifPresent(path -> text.append("  at ").append(paths.of(path)));
-  }
-
-  private static String innermostFrames(JavaPath path) {
-    return Attribution.ownFrames(path).reversed().stream()
-        .limit(4)
-        .map(frame -> Text.printable(Text.withoutPackage(frame)))
-        .collect(joining(" < "));
+    if (record.path().isPresent()) {
+      text.append("  at ")
+          .append(
+              Text.printable(Text.withoutPackage(jvm.attribution().caller(record.path().get()))));
+    }
   }
 
   private StringBuilder enter(Jvm jvm, ThreadRecord record) {

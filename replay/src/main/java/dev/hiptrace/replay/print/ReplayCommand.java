@@ -88,6 +88,9 @@ public final class ReplayCommand implements Callable<Integer> {
     if (follow) {
       follow(job, printer);
     } else if (paced || format == Format.TEXT) {
+      if (format == Format.TEXT) { // The lines name callers, which depend on all paths.
+        job.jvms().forEach(jvm -> jvm.read(_ -> {}));
+      }
       job.play(speed, (jvm, record) -> print(printer, jvm, record, paced));
     } else {
       job.jvms().forEach(jvm -> jvm.read(record -> print(printer, jvm, record, false)));

@@ -132,14 +132,15 @@ record Page(
     long busyNs = summary.devices().stream().mapToLong(Summary.Device::busyNs).sum();
     List<@Nullable Long> idleNs =
         summary.devices().stream().<@Nullable Long>map(Summary.Device::idleNs).toList();
+    String gpus = idleNs.size() > 1 ? idleNs.size() + " GPUs" : "GPU";
     boolean idleKnown = idleNs.stream().allMatch(Objects::nonNull);
     long peakBytes =
         summary.devices().stream().mapToLong(Summary.Device::peakMemoryBytes).max().orElse(0);
     return List.of(
         new Figure("run", Units.time(summary.durationNs())),
-        new Figure("GPU busy", Units.time(busyNs)),
+        new Figure(gpus + " busy", Units.time(busyNs)),
         new Figure(
-            "GPU idle",
+            gpus + " idle",
             idleKnown
                 ? Units.time(idleNs.stream().mapToLong(ns -> requireNonNull(ns)).sum())
                 : "unknown"),

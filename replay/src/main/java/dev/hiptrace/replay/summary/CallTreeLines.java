@@ -1,19 +1,39 @@
 package dev.hiptrace.replay.summary;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.hiptrace.replay.text.Text;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
 
 /** Folds a call tree for a terminal: a run of frames that never branches becomes one line. */
 final class CallTreeLines {
   record Line(int indent, List<String> frames, Summary.Cost cost) {
-    String text() {
-      return "  ".repeat(indent)
-          + frames.stream().map(Text::withoutPackage).collect(joining(" > "));
+    /** To fit, it drops what lies well below a caller, such as a binding, and then the middle. */
+    String text(Set<String> callers, int maxLength) {
+      int anchor =
+          IntStream.range(0, frames.size())
+              .filter(i -> callers.contains(frames.get(i)))
+              .max()
+              .orElse(frames.size());
+      List<String> shown = new ArrayList<>(frames.stream().map(Text::withoutPackage).toList());
+      String tail = "";
+      while (join(shown, tail).length() > maxLength && shown.size() > anchor + 1) {
+        shown.removeLast();
+        tail = " > ...";
+      }
+      for (int kept = shown.size() - 2;
+          join(shown, tail).length() > maxLength && kept > 0;
+          kept--) {
+        shown.subList(1, shown.size() - kept).clear();
+        shown.add(1, "...");
+      }
+      return join(shown, tail);
+    }
+
+    private String join(List<String> shown, String tail) {
+      return "  ".repeat(indent) + String.join(" > ", shown) + tail;
     }
   }
 

@@ -103,11 +103,12 @@ public final class SummaryCommand implements Callable<Integer> {
       }
     }
     summary.caveats().forEach(caveat -> out.println(Text.printable(caveat)));
+    int nameLength = all ? Integer.MAX_VALUE : MAX_NAME_LENGTH;
     SummaryTables tables = new SummaryTables(summary, rows);
     List<Table> shown = new ArrayList<>(tables.looseEnds());
-    shown.addAll(List.of(tables.devices(), tables.callers(), tables.tree(rows)));
+    shown.addAll(List.of(tables.devices(), tables.callers(), tables.tree(rows, nameLength)));
     shown.addAll(tables.details(all));
-    shown.forEach(table -> table.print(out, all ? Integer.MAX_VALUE : MAX_NAME_LENGTH));
+    shown.forEach(table -> table.print(out, nameLength));
     out.println();
     tables.remarks().forEach(out::println);
     return text.toString();

@@ -1,6 +1,7 @@
 package dev.hiptrace.replay.summary;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toSet;
 
 import dev.hiptrace.replay.job.Records;
 import dev.hiptrace.replay.measure.Durations;
@@ -12,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** A summary as tables, for the terminal and the HTML report. */
@@ -97,7 +99,8 @@ public final class SummaryTables {
         caller -> row(cost(caller.cost()), caller.caller()));
   }
 
-  Table tree(int maxLines) {
+  Table tree(int maxLines, int maxLength) {
+    Set<String> callers = summary.callers().stream().map(Summary.Caller::caller).collect(toSet());
     List<CallTreeLines.Line> lines = CallTreeLines.of(summary.callTree());
     List<CallTreeLines.Line> shown = CallTreeLines.heaviest(lines, maxLines);
     Table table =
@@ -106,7 +109,7 @@ public final class SummaryTables {
             COST + "Call tree",
             shown,
             maxLines,
-            line -> row(cost(line.cost()), line.text()));
+            line -> row(cost(line.cost()), line.text(callers, maxLength)));
     return new Table(table.title(), table.headings(), table.rows(), lines.size() - shown.size());
   }
 

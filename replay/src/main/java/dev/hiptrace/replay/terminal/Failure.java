@@ -31,7 +31,7 @@ public final class Failure extends RuntimeException {
       case UncheckedIOException e -> of(requireNonNull(e.getCause()));
       case IOException e -> new Failure(OTHER, describe(e));
       case OutOfMemoryError _ ->
-          new Failure(OTHER, "out of memory; give Java more with JDK_JAVA_OPTIONS=-Xmx4g");
+          new Failure(OTHER, "out of memory; give Java more with HIPTRACE_JAVA_OPTS=-Xmx4g");
       default -> {
         StackTraceElement[] stack = thrown.getStackTrace();
         yield new Failure(
