@@ -1,6 +1,7 @@
 /* What the Java class Probe calls through FFM, and documents. Each takes and returns 64-bit words, so that Java links
  * one shape of downcall and not twenty. */
-#include <stdio.h>
+#include <dlfcn.h>
+#include <signal.h>
 
 #include "backends.h"
 #include "definitions.h"
@@ -52,6 +53,13 @@ EXPORTED uint64_t hiptrace_flush(uint64_t timeout_ns) {
 EXPORTED void hiptrace_close_ranges(void) {
   threads_visit(ranges_close_all);
   ranges_stop_all();
+}
+
+EXPORTED uint64_t hiptrace_is_compiling(void) {
+  struct sigaction action;
+  Dl_info handler;
+  return sigaction(SIGSEGV, NULL, &action) == 0 && dladdr(action.sa_handler, &handler) &&
+         (strstr(handler.dli_fname, "libLLVM") || strstr(handler.dli_fname, "comgr"));
 }
 
 EXPORTED uint64_t hiptrace_gpu_path(uint64_t index) { return attribution_gpu_path(index); }

@@ -18,6 +18,9 @@ final class LibraryRewriter extends ClassVisitor {
   private static final String STAND_IN = Type.getInternalName(Chronicle.class);
   private static final String UNSAFE = "jdk/internal/misc/Unsafe";
 
+  /** Making one sets user.timezone. They serve only to write dates, so each becomes a null. */
+  private static final String DATE_FORMAT = "java/text/SimpleDateFormat";
+
   private LibraryRewriter(ClassVisitor next) {
     super(Opcodes.ASM9, next);
   }
@@ -36,6 +39,15 @@ final class LibraryRewriter extends ClassVisitor {
     return new MethodVisitor(
         Opcodes.ASM9, super.visitMethod(access, name, descriptor, generic, thrown)) {
       @Override
+      public void visitTypeInsn(int opcode, String type) {
+        if (opcode == Opcodes.NEW && type.equals(DATE_FORMAT)) {
+          super.visitInsn(Opcodes.ACONST_NULL);
+        } else {
+          super.visitTypeInsn(opcode, type);
+        }
+      }
+
+      @Override
       public void visitFieldInsn(int opcode, String owner, String field, String type) {
         if (owner.equals("java/lang/System") && type.equals("Ljava/io/PrintStream;")) {
           super.visitFieldInsn(opcode, STAND_IN, "SILENT", type);
@@ -52,7 +64,11 @@ final class LibraryRewriter extends ClassVisitor {
       public void visitMethodInsn(
           int opcode, String owner, String callee, String type, boolean onInterface) {
         String standIn = standInFor(opcode, owner, callee, type);
-        if (standIn != null) {
+        if (owner.equals(DATE_FORMAT) && type.endsWith(")V")) {
+          for (int i = 0; i <= Type.getArgumentCount(type); i++) {
+            super.visitInsn(Opcodes.POP);
+          }
+        } else if (standIn != null) {
           super.visitMethodInsn(Opcodes.INVOKESTATIC, STAND_IN, callee, standIn, false);
         } else {
           super.visitMethodInsn(

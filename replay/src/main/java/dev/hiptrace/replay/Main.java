@@ -7,6 +7,8 @@ import dev.hiptrace.replay.diff.DiffCommand;
 import dev.hiptrace.replay.doctor.DoctorCommand;
 import dev.hiptrace.replay.export.ExportCommand;
 import dev.hiptrace.replay.findings.FindingsCommand;
+import dev.hiptrace.replay.launch.AttachCommand;
+import dev.hiptrace.replay.launch.RunCommand;
 import dev.hiptrace.replay.print.ReplayCommand;
 import dev.hiptrace.replay.report.ReportCommand;
 import dev.hiptrace.replay.summary.SummaryCommand;
@@ -39,6 +41,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
     versionProvider = Main.Version.class,
     synopsisSubcommandLabel = "COMMAND",
     subcommands = {
+      RunCommand.class,
+      AttachCommand.class,
       SummaryCommand.class,
       FindingsCommand.class,
       ReportCommand.class,

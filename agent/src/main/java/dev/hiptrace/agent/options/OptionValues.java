@@ -57,7 +57,7 @@ final class OptionValues {
     String earlier = values.put(name, value);
     if (earlier != null && isList) {
       values.put(name, earlier + " " + value);
-    } else if (earlier != null && !earlier.equalsIgnoreCase(value)) {
+    } else if (earlier != null && !earlier.equals(value)) {
       throw new OptionException(name + " is given twice, as '" + earlier + "' and '" + value + "'");
     }
   }

@@ -119,6 +119,15 @@ public final class Probe {
     call("close_ranges", 0);
   }
 
+  /**
+   * Whether AMD's kernel compiler is at work. It takes SIGSEGV over meanwhile, and fails if one
+   * comes, as one does when the JVM stops a running thread or checks for null. So this is no time
+   * for the agent to run much Java code or to ask for a safepoint.
+   */
+  public static boolean isCompiling() {
+    return call("is_compiling", 0) != 0;
+  }
+
   /** The ids of the paths that have led to a GPU, in order; zero past the last. */
   public static int gpuPath(int index) {
     return (int) call("gpu_path", index);

@@ -21,7 +21,10 @@ final class Drain implements Runnable {
   private static final long BUSY_NS = 1_000_000;
   private static final long TICK_NS = 250_000_000;
 
-  /** Chronicle takes half a second to start, which should not compete with the application's. */
+  /**
+   * Chronicle takes half a second to start, which should not compete with the application's start,
+   * nor with the compiling of its kernels.
+   */
   private static final long FIRST_COPY_NS = 1_500_000_000;
 
   /** If the disk hangs, the records are still in the rings for a reader to find. */
@@ -89,6 +92,9 @@ final class Drain implements Runnable {
       CountDownLatch request = nextRequest(busy ? BUSY_NS : IDLE_NS);
       closed = closing && request != null && requests.isEmpty();
       long nowNs = System.nanoTime();
+      if (nowNs - startNs <= FIRST_COPY_NS && Probe.isCompiling()) {
+        startNs = nowNs;
+      }
       boolean ticks = request != null || nowNs - lastTickNs > TICK_NS;
       lastTickNs = ticks ? nowNs : lastTickNs;
       busy =

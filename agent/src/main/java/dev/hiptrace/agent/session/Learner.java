@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** Gives scopes to the methods that stack walks have found on the way to a GPU. */
 public final class Learner implements Runnable {
   private static final long INTERVAL_NS = 50_000_000;
+  private static final int MAX_RESTS_FOR_COMPILER = 200;
 
   /** Frames further out are a server's or a framework's, the same for every call. */
   private static final int MAX_LEARNED_FRAMES = 64;
@@ -48,6 +49,9 @@ public final class Learner implements Runnable {
   public void run() {
     while (Probe.isOpen()) {
       AgentThreads.rest(INTERVAL_NS);
+      for (int i = 0; i < MAX_RESTS_FOR_COMPILER && Probe.isCompiling(); i++) {
+        AgentThreads.rest(INTERVAL_NS);
+      }
       try {
         boolean learned = learnNewPaths();
         long strain = Probe.strain();

@@ -1,10 +1,14 @@
 package dev.hiptrace.it.harness;
 
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
 
 /** What {@code ./dev build} has made, and native code that tests need, built on first use. */
 public final class Build {
@@ -25,6 +29,21 @@ public final class Build {
     List<Object> command = new ArrayList<>(List.of(DIST.resolve("bin/hiptrace")));
     command.addAll(List.of(arguments));
     return Output.of(command.toArray());
+  }
+
+  /** The line of a test program's source that holds a text. */
+  public static int lineOf(Class<?> program, String text) {
+    String file = program.getNestHost().getName().replace('.', '/') + ".java";
+    try {
+      List<String> lines = Files.readAllLines(ROOT.resolve("it-tests/src/test/java").resolve(file));
+      return IntStream.range(0, lines.size())
+              .filter(i -> lines.get(i).contains(text))
+              .findFirst()
+              .orElseThrow()
+          + 1;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   /** The folder that holds a release's {@code libamdhip64.so}. */
