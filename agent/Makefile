@@ -13,3 +13,23 @@ $(BUILD)/libhiptrace.so: $(SOURCES) $(HEADERS) src/main/c/native_stubs.S Makefil
 	$(CC) $(FLAGS) -c -o $(BUILD)/native_stubs.o src/main/c/native_stubs.S
 	$(CC) $(FLAGS) -include base.h -O2 -flto -flto-partition=none -fPIC -fvisibility=hidden -fno-plt -shared -o $@ \
 	    $(SOURCES) $(BUILD)/native_stubs.o -Wl,-z,defs,-z,nodelete,--no-as-needed -l:libdl.so.2 -l:libpthread.so.0
+
+# The CUDA back end's tests need NVIDIA's headers or a GPU, and are built apart.
+TESTS = $(filter-out src/test/c/cuda% src/test/c/cupti%,$(wildcard src/test/c/*.c))
+SANITIZE_address = -fsanitize=address,undefined -fno-sanitize-recover=all -static-libasan -static-libubsan
+SANITIZE_thread = -fsanitize=thread -static-libtsan
+
+$(BUILD)/test-%: $(SOURCES) $(HEADERS) $(TESTS) $(wildcard src/test/c/*.h) Makefile
+	mkdir -p $(BUILD)
+	$(CC) $(FLAGS) -c -o $@-stubs.o src/main/c/native_stubs.S
+	$(CC) $(FLAGS) -include base.h -DPROBE_TEST -O1 -g $(SANITIZE_$*) -o $@ $(SOURCES) $(TESTS) $@-stubs.o -ldl
+
+# `make check ONLY=ring` runs the tests whose names hold that word. GCC's sanitizers fail at random on kernels that
+# spread addresses widely, hence setarch.
+check-%: $(BUILD)/test-%
+	../simulator/simulate setarch -R $< $(ONLY)
+
+check: check-address check-thread
+
+.PHONY: check
+.SECONDARY:

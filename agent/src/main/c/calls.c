@@ -43,7 +43,7 @@ static void describe_copy(const Signature* signature, uint64_t* fields) {
 static void describe_caller(const Caller* caller, Call* call) {
   Carrier* carrier = caller->carrier;
   uint64_t* fields = call->fields;
-  if (settings.wait_when_full && (caller->jni || !caller->is_java)) ring_await_room(&carrier->ring);
+  caller_await_room(caller);
   uint64_t begin_ns = now_ns();
   const Attribution attribution = attribute_call(caller, call->signature->id, begin_ns);
   /* The walk is the tracer's time, not the call's. */

@@ -1,5 +1,6 @@
 #include "definitions.h"
 
+#include <errno.h>
 #include <stdarg.h>
 #include <unistd.h>
 
@@ -31,6 +32,7 @@ static Allowance labels = {1 << 16, 8 << 20}, paths = {1 << 18, 16 << 20}, other
 static Slot slots[SLOTS];
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static int output = -1;
+static off_t output_bytes;
 static uint32_t last_id;
 static Entry entry;
 
@@ -54,7 +56,8 @@ static Slot* find(uint64_t key) {
   }
 }
 
-static bool append(DefinitionKind kind, uint32_t first, uint32_t second, const char* text, size_t length) {
+/* Returns zero or an errno. */
+static int append(DefinitionKind kind, uint32_t first, uint32_t second, const char* text, size_t length) {
   entry.length = (uint16_t)length;
   entry.kind = (uint16_t)kind;
   entry.first = first;
@@ -64,7 +67,17 @@ static bool append(DefinitionKind kind, uint32_t first, uint32_t second, const c
   uint32_t hash = 0x811c9dc5;
   for (size_t i = sizeof entry.checksum; i < size; i++) hash = (hash ^ ((uint8_t*)&entry)[i]) * 0x01000193;
   entry.checksum = hash;
-  return write(output, &entry, size) == (ssize_t)size;
+  for (size_t done = 0; done < size;) {
+    const ssize_t count = write(output, (char*)&entry + done, size - done);
+    if (count < 0 && errno != EINTR) {
+      const int error = errno;
+      /* Half an entry would look like damage. */
+      return ftruncate(output, output_bytes) == 0 ? error : errno;
+    }
+    if (count > 0) done += (size_t)count;
+  }
+  output_bytes += (off_t)size;
+  return 0;
 }
 
 uint32_t define(DefinitionKind kind, uint32_t first, uint32_t second, const char* text, size_t length) {
@@ -73,7 +86,7 @@ uint32_t define(DefinitionKind kind, uint32_t first, uint32_t second, const char
   Slot* slot = find(key);
   if (slot->key == key) return slot->id;
 
-  bool failed = false;
+  int error = 0;
   pthread_mutex_lock(&lock);
   slot = find(key);
   Allowance* allowance = allowance_of(kind);
@@ -81,19 +94,19 @@ uint32_t define(DefinitionKind kind, uint32_t first, uint32_t second, const char
     if (!allowance->entries || allowance->bytes < length) {
       /* A label that has no id travels in its record. */
       if (kind != DEFINITION_LABEL) status_add(STATUS_TABLE_OVERFLOWS, 1);
-    } else if (append(kind, first, second, text, length)) {
+    } else if (!(error = append(kind, first, second, text, length))) {
       allowance->entries--;
       allowance->bytes -= length;
       slot->id = ++last_id;
       slot->key = key;
+      status_set(STATUS_DEFINITIONS, last_id);
     } else {
       output = -1;
-      failed = true;
     }
   }
   const uint32_t id = slot->key == key ? slot->id : 0;
   pthread_mutex_unlock(&lock);
-  if (failed) session_fail("cannot write to the trace folder; its disk may be full");
+  if (error) session_fail_writing(error);
   return id;
 }
 

@@ -166,7 +166,7 @@ static jboolean annotates(JNIEnv* jni, jclass hooks) { return settings.annotate_
 static jint prepare_critical(JNIEnv* jni, jclass hooks, jlong function) {
   Caller caller;
   if (tracing == TRACING_OFF || !backends_have_runtime() || !caller_find(&caller)) return NOT_TRACING;
-  if (settings.wait_when_full) ring_await_room(&caller.carrier->ring);
+  caller_await_room(&caller);
   thread_describe(&caller, (uint64_t[FIELD_RANGES + 1]){0});
   return attribution_prepare(&caller, (uint64_t)function);
 }

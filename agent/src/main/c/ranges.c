@@ -104,7 +104,7 @@ static void remove_range(const Caller* caller, uint32_t index, bool by_tool) {
   /* A walk or a wait may last as long as a GC, too long for another thread to spin. */
   spin_unlock(&thread->lock);
   if (range_is_wanted(&range, thread)) {
-    if (settings.wait_when_full && caller->jni) ring_await_room(&caller->carrier->ring);
+    caller_await_room(caller);
     if (range_is_automatic(&range)) range_find_path(&range, caller);
   }
   range_end(&range, RECORD_RANGE, thread);
@@ -162,7 +162,7 @@ int ranges_forwarded(const AppThread* thread) {
 void range_mark(const Caller* caller, const RangeSource* source) {
   if (other_tool && source->origin == FROM_API) forward_mark(source->name ? source->name : "");
   if (!is_tracing(caller->carrier->tid)) return;
-  if (settings.wait_when_full && caller->jni) ring_await_room(&caller->carrier->ring);
+  caller_await_room(caller);
   Range mark;
   range_begin(&mark, caller, source);
   range_end(&mark, RECORD_MARK, caller->thread);

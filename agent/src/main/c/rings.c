@@ -1,7 +1,6 @@
 #include "rings.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <sys/mman.h>
 
 #include "session.h"
@@ -14,21 +13,23 @@ static const uint64_t MAX_WAIT_NS = 10 * NS_PER_S;
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static int output;
 static Chunk* chunks;
-static size_t capacity;
 static atomic_size_t extent;
 static uint16_t free_indexes[LAYOUT_MAX_CHUNKS];
 static size_t free_count;
 static uint64_t last_sequence;
-static atomic_size_t available;
 static _Atomic uint64_t waiting_since_ns;
 
-int rings_open(int file, size_t chunk_count) {
-  void* mapping = mmap(NULL, chunk_count * sizeof(Chunk), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+/* Full chunks that the drain has yet to give back. A ring's open chunk is not counted, or else idle threads would
+ * come to hold the whole buffer. */
+static atomic_size_t backlog;
+static size_t max_backlog;
+
+int rings_open(int file, size_t buffer_chunks) {
+  void* mapping = mmap(NULL, LAYOUT_MAX_CHUNKS * sizeof(Chunk), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
   if (mapping == MAP_FAILED) return errno;
   output = file;
   chunks = mapping;
-  capacity = chunk_count;
-  available = chunk_count;
+  max_backlog = buffer_chunks;
   return 0;
 }
 
@@ -40,33 +41,32 @@ void rings_release(size_t index) {
   chunks[index].words[CHUNK_SEQUENCE] = 0;
   pthread_mutex_lock(&lock);
   free_indexes[free_count++] = (uint16_t)index;
-  available++;
+  backlog--;
   pthread_mutex_unlock(&lock);
   waiting_since_ns = 0;
 }
 
-/* Returns null unless more than `reserve` chunks are left. */
-static Chunk* take_chunk(size_t reserve) {
-  if (available <= reserve) return NULL;
-  Chunk* chunk = NULL;
-  bool disk_full = false;
-  pthread_mutex_lock(&lock);
-  if (available > reserve && free_count) {
-    chunk = &chunks[free_indexes[--free_count]];
-  } else if (available > reserve && session_is_open()) {
-    /* The file grows only as needed, and by real blocks: a store to a hole on a full disk raises SIGBUS. */
-    disk_full = posix_fallocate(output, (off_t)(extent * sizeof(Chunk)), sizeof(Chunk)) != 0;
-    if (!disk_full) chunk = &chunks[extent++];
+/* With the lock held. Returns null if there is none. */
+static Chunk* take_chunk(int* error) {
+  if (free_count) return &chunks[free_indexes[--free_count]];
+  if (extent == LAYOUT_MAX_CHUNKS || !session_is_open()) return NULL;
+  if ((*error = take_blocks(output, extent * sizeof(Chunk), sizeof(Chunk)))) return NULL;
+  status_add(STATUS_CHUNKS, 1);
+  return &chunks[extent++];
+}
+
+/* With the lock held. The drain relies on the old chunk being sealed before the new one has a number. */
+static void succeed(Chunk* old, Chunk* fresh) {
+  fresh->words[CHUNK_PROGRESS] = 0;
+  fresh->words[CHUNK_SEALED] = 0;
+  if (old) {
+    for (size_t i = CHUNK_CALL_SIGNATURE; i < COUNT_OF(old->words); i++) {
+      fresh->words[i] = atomic_exchange(&old->words[i], 0);
+    }
+    backlog++;
+    old->words[CHUNK_SEALED] = 1;
   }
-  if (chunk) {
-    available--;
-    chunk->words[CHUNK_PROGRESS] = 0;
-    chunk->words[CHUNK_SEALED] = 0;
-    chunk->words[CHUNK_SEQUENCE] = ++last_sequence;
-  }
-  pthread_mutex_unlock(&lock);
-  if (disk_full) session_fail("cannot write to the trace folder; its disk may be full");
-  return chunk;
+  fresh->words[CHUNK_SEQUENCE] = ++last_sequence;
 }
 
 static bool fits(const Ring* ring, size_t text_bytes) {
@@ -75,15 +75,17 @@ static bool fits(const Ring* ring, size_t text_bytes) {
 
 bool ring_has_room(const Ring* ring) { return fits(ring, LAYOUT_MAX_TEXT_BYTES); }
 
-static bool renew(Ring* ring, size_t reserve) {
-  uint64_t call[COUNT_OF(ring->chunk->words)] = {0};
-  if (ring->chunk) {
-    for (size_t i = CHUNK_CALL_SIGNATURE; i < COUNT_OF(call); i++) call[i] = atomic_exchange(&ring->chunk->words[i], 0);
-    ring->chunk->words[CHUNK_SEALED] = 1;
-  }
-  ring->chunk = take_chunk(reserve);
-  if (!ring->chunk) return false;
-  for (size_t i = COUNT_OF(call) - 1; i >= CHUNK_CALL_SIGNATURE; i--) ring->chunk->words[i] = call[i];
+/* A ring that gets no new chunk keeps its full one, and with it the note of the call that its owner is in. */
+static bool renew(Ring* ring, size_t backlog_limit) {
+  if (ring->chunk && backlog >= backlog_limit) return false;
+  int error = 0;
+  pthread_mutex_lock(&lock);
+  Chunk* fresh = !ring->chunk || backlog < backlog_limit ? take_chunk(&error) : NULL;
+  if (fresh) succeed(ring->chunk, fresh);
+  pthread_mutex_unlock(&lock);
+  if (error) session_fail_writing(error);
+  if (!fresh) return false;
+  ring->chunk = fresh;
   ring->used_bytes = 0;
   ring->record_count = 0;
   memset(ring->previous, 0, sizeof ring->previous);
@@ -91,13 +93,16 @@ static bool renew(Ring* ring, size_t reserve) {
 }
 
 void ring_await_room(Ring* ring) {
+  if (ring_has_room(ring)) return;
   /* A quarter is left for the runtimes' threads, which must not wait. */
-  while (!ring_has_room(ring) && session_is_open() && !renew(ring, capacity / 4)) {
+  while (session_is_open() && !renew(ring, max_backlog - max_backlog / 4)) {
     uint64_t since_ns = 0;
     atomic_compare_exchange_strong(&waiting_since_ns, &since_ns, now_ns());
     if (since_ns && now_ns() - since_ns > MAX_WAIT_NS) return;
     sleep_ms(1);
   }
+  /* A release may have come just before this thread began to count. */
+  if (backlog < max_backlog - max_backlog / 4) waiting_since_ns = 0;
 }
 
 static uint8_t* put_varint(uint8_t* out, uint64_t value) {
@@ -113,8 +118,9 @@ static uint32_t delta_slot(uint32_t kind) {
 
 void ring_write(Ring* ring, uint32_t kind, const uint64_t* fields, unsigned count, const char* text) {
   const size_t text_bytes = text ? strnlen(text, LAYOUT_MAX_TEXT_BYTES) : 0;
-  if (!fits(ring, text_bytes) && !renew(ring, 0)) {
-    status_add(STATUS_LOST_BUFFER_FULL, 1);
+  if (!fits(ring, text_bytes) && !renew(ring, max_backlog)) {
+    /* After a failure the trace says that it was cut short, and the buffer is not to blame. */
+    if (session_is_open()) status_add(STATUS_LOST_BUFFER_FULL, 1);
     return;
   }
   uint64_t* previous = ring->previous[delta_slot(kind)];
@@ -141,7 +147,7 @@ static void set_word(Ring* ring, ChunkWord word, uint64_t value) {
 }
 
 void ring_enter_call(Ring* ring, uint32_t signature, const uint64_t* fields) {
-  if (!ring->chunk && !renew(ring, 0)) return;
+  if (!ring->chunk && !renew(ring, max_backlog)) return;
   set_word(ring, CHUNK_CALL_BEGIN_NS, fields[FIELD_BEGIN_NS]);
   set_word(ring, CHUNK_CALL_PATH, fields[FIELD_PATH]);
   set_word(ring, CHUNK_CALL_THREAD_ID, fields[FIELD_THREAD_ID]);

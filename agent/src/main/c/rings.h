@@ -14,8 +14,8 @@ typedef struct {
   uint64_t previous[LAYOUT_DELTA_SLOTS][LAYOUT_MAX_FIELDS];
 } Ring;
 
-/* Returns zero or an errno. */
-int rings_open(int file, size_t chunk_count);
+/* `buffer_chunks` full chunks may wait for the drain. Returns zero or an errno. */
+int rings_open(int file, size_t buffer_chunks);
 
 Chunk* rings_chunks(void);
 

@@ -19,15 +19,22 @@ Settings settings;
 
 static atomic_int state;
 static char* selected_apis;
+static char trace_folder[MAX_NOTICE_BYTES / 2];
 static _Atomic uint64_t* _Atomic status;
 
 static int create_file(int folder, const char* name) {
   return openat(folder, name, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
 }
 
+int take_blocks(int file, size_t offset, size_t length) {
+  int error;
+  do error = posix_fallocate(file, (off_t)offset, (off_t)length);
+  while (error == EINTR);
+  return error;
+}
+
 static int map_status(int file) {
-  /* Blocks are taken now: a store to a hole in a mapped file on a full disk raises SIGBUS. */
-  int error = posix_fallocate(file, 0, LAYOUT_STATUS_BYTES);
+  const int error = take_blocks(file, 0, LAYOUT_STATUS_BYTES);
   if (error) return error;
   void* words = mmap(NULL, LAYOUT_STATUS_BYTES, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
   if (words == MAP_FAILED) return errno;
@@ -58,6 +65,7 @@ static int open_files(int folder) {
 int session_open(const char* folder, const char* api_patterns) {
   const int directory = open(folder, O_DIRECTORY | O_CLOEXEC);
   if (directory < 0) return errno;
+  snprintf(trace_folder, sizeof trace_folder, "%s", folder);
   const int error = open_files(directory);
   close(directory);
   selected_apis = strdup(api_patterns);
@@ -72,6 +80,12 @@ void session_fail(const char* reason) {
   windows_abandon();
   status_set(STATUS_GAP_CUT_SHORT, 1);
   warn("%s. Tracing is off.", reason);
+}
+
+void session_fail_writing(int error) {
+  char reason[MAX_NOTICE_BYTES], text[128];
+  snprintf(reason, sizeof reason, "cannot write %s (%s)", trace_folder, strerror_r(error, text, sizeof text));
+  session_fail(reason);
 }
 
 bool session_selects(const char* api_name) {

@@ -29,6 +29,13 @@ bool session_is_open(void);
 /* Ends tracing for good, and says why, once. */
 void session_fail(const char* reason);
 
+/* The same, for an errno from one of the trace's files. */
+void session_fail_writing(int error);
+
+/* Gives part of a file real blocks: a store to a hole in a mapped file on a full disk raises SIGBUS. Returns zero or an
+ * errno. */
+int take_blocks(int file, size_t offset, size_t length);
+
 bool session_selects(const char* api_name);
 
 void status_set(StatusWord word, uint64_t value);

@@ -61,7 +61,7 @@ void range_stop(const Caller* caller, RangeOrigin origin, uint64_t id) {
     status_add(STATUS_UNBALANCED_POPS, 1);
     return;
   }
-  if (settings.wait_when_full && caller->jni) ring_await_room(&caller->carrier->ring);
+  caller_await_room(caller);
   end_started(node);
 }
 

@@ -67,6 +67,8 @@ void thread_end(AppThread* thread) {
 }
 
 void threads_visit(void (*visit)(AppThread* thread)) {
+  /* A visit may write a record, and making a carrier for that would take the lock again. */
+  if (!carrier()) return;
   pthread_mutex_lock(&lock);
   for (AppThread* thread = live_threads; thread; thread = thread->next) visit(thread);
   pthread_mutex_unlock(&lock);
@@ -92,6 +94,10 @@ bool caller_find(Caller* caller) {
   caller->jni = NULL;
   if (!os_thread->native_thread) os_thread->native_thread = thread_create();
   return (caller->thread = os_thread->native_thread) != NULL;
+}
+
+void caller_await_room(const Caller* caller) {
+  if (settings.wait_when_full && (caller->jni || !caller->is_java)) ring_await_room(&caller->carrier->ring);
 }
 
 static void name_thread(const Caller* caller) {

@@ -76,6 +76,9 @@ typedef struct Caller {
 /* Returns false if memory has run out. */
 bool caller_find(Caller* caller);
 
+/* Under overflow=wait, waits for room for a record, unless that could hold up a GC. */
+void caller_await_room(const Caller* caller);
+
 /* The current Java thread's state; null if memory has run out. Only where the JVM may be called. */
 AppThread* java_thread(JNIEnv* jni);
 

@@ -48,6 +48,10 @@ final class Definitions {
     byId.add(definition);
   }
 
+  int count() {
+    return byId.size() - 1;
+  }
+
   boolean hasUnreadBytes() throws IOException {
     return file.hasUnreadBytes();
   }

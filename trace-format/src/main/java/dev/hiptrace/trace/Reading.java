@@ -82,7 +82,7 @@ final class Reading implements Closeable {
         Math.max(0, status.get(StatusWord.RECORDS_QUEUED) - recordsSeen - recordsAgedOut);
     if (status.state() != Trace.State.RUNNING) {
       readRings();
-      damaged |= definitions.hasUnreadBytes();
+      damaged |= isCut(status);
     }
     long windowBeginNs = status.get(StatusWord.WINDOW_BEGIN_NS);
     if (windowBeginNs != 0) {
@@ -101,6 +101,15 @@ final class Reading implements Closeable {
     if (missing > 0 || damaged) {
       listener.accept(new Lost(Lost.Cause.DAMAGED, TimedRecord.when(missing > 0, missing)));
     }
+  }
+
+  /** Half a definition is normal after a kill, and so are no rings after an orderly end. */
+  private boolean isCut(Status status) throws IOException {
+    long chunks = folder.resolve(Layout.RINGS_FILE).toFile().length() / Layout.CHUNK_BYTES;
+    return definitions.count() < status.get(StatusWord.DEFINITIONS)
+        || (status.state() == Trace.State.DIED
+            ? chunks < status.get(StatusWord.CHUNKS)
+            : definitions.hasUnreadBytes());
   }
 
   private List<Integer> laterQueues() throws IOException {

@@ -23,7 +23,11 @@ public enum StatusWord {
   GAP_CUT_SHORT,
   UNBALANCED_POPS,
   TABLE_OVERFLOWS,
-  OPS_WITHOUT_CALL;
+  OPS_WITHOUT_CALL,
+  /** Whole entries in the {@code definitions} file, by which a reader notices a cut. */
+  DEFINITIONS,
+  /** Chunks in the {@code rings} file, likewise. */
+  CHUNKS;
 
   public int offset() {
     return ordinal() * Long.BYTES;

@@ -1,0 +1,75 @@
+#include "launches.h"
+
+#include "check.h"
+#include "read_back.h"
+
+enum { LAUNCHES = 20000, TABLE_SLOTS = 1 << 17 };
+
+static const Signature SIGNATURE = {.id = 1, .category = CATEGORY_LAUNCH};
+static _Atomic uint64_t last_opened;
+static uint64_t ops, ops_with_caller;
+
+static void open_launch(uint64_t key) {
+  Call call = {.signature = &SIGNATURE,
+               .fields = {[FIELD_BEGIN_NS] = 100, [FIELD_CORRELATION_ID] = key, [FIELD_PATH] = 3 * key}};
+  launch_open(&call, key);
+}
+
+static void complete(uint64_t key, uint64_t begin_ns) {
+  Origin origin;
+  launch_recall(key, &origin);
+  launch_write_op(key, &origin, begin_ns, begin_ns + 5);
+}
+
+static void count_op(const Record* op) {
+  ops++;
+  ops_with_caller += op->fields[FIELD_PATH] != 0;
+  CHECK_EQUAL(op->fields[FIELD_PATH], 3 * op->fields[FIELD_CORRELATION_ID]);
+}
+
+/* Each op may come before or after its call has returned. */
+static void launch_or_complete(size_t thread) {
+  for (uint64_t key = 1; key <= LAUNCHES; key++) {
+    if (thread) {
+      while (last_opened < key) sched_yield();
+      complete(key, 200);
+    } else {
+      open_launch(key);
+      last_opened = key;
+      if (key % 16 == 0) sched_yield();
+      launch_submitted(key, true);
+    }
+  }
+}
+
+TEST(launches_that_race_their_ops_all_get_their_callers) {
+  open_trace(64, false);
+  on_threads(2, launch_or_complete);
+  drain_pass(count_op);
+  CHECK_EQUAL(ops_with_caller, LAUNCHES);
+  CHECK_EQUAL(launches_awaited(), 0);
+}
+
+TEST(launches_past_the_table_lose_their_callers_but_not_their_ops) {
+  const uint64_t count = TABLE_SLOTS + 1000;
+  open_trace(256, false);
+  for (uint64_t key = 1; key <= count; key++) {
+    open_launch(key);
+    launch_submitted(key, true);
+  }
+  for (uint64_t key = 1; key <= count; key++) complete(key, 200);
+  drain_pass(count_op);
+  CHECK_EQUAL(ops, count);
+  CHECK_EQUAL(ops_with_caller, TABLE_SLOTS);
+  CHECK_EQUAL(status_get(STATUS_OPS_WITHOUT_CALL), 1000);
+  CHECK_EQUAL(launches_awaited(), 0);
+}
+
+TEST(no_op_begins_before_its_launch) {
+  open_trace(1, false);
+  open_launch(1);
+  complete(1, 90);
+  CHECK_EQUAL(collect(), 1);
+  CHECK_EQUAL(collected[0].fields[FIELD_BEGIN_NS], 100);
+  CHECK_EQUAL(collected[0].fields[FIELD_DURATION_NS], 5);
+}
