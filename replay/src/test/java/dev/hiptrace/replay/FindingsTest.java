@@ -82,10 +82,13 @@ class FindingsTest {
       throws IOException {
     List<JsonNode> findings = findings(idleDuring(between));
 
+    // Of the five gaps, the runtime is forgiven the first.
+    long atStakeNs = (rule.equals("idle-runtime") ? 200 : 250) * MS;
     assertThat(findings).hasSize(1);
     assertThat(findings.getFirst().get("rule").asText()).isEqualTo(rule);
     assertThat(findings.getFirst().get("caller").asText()).isEqualTo("app.Main.main:20");
-    assertThat(findings.getFirst().get("timeNs").asLong()).isBetween(250 * MS, 250 * MS + 10 * US);
+    assertThat(findings.getFirst().get("timeNs").asLong())
+        .isBetween(atStakeNs, atStakeNs + 10 * US);
   }
 
   @Test
@@ -174,6 +177,19 @@ class FindingsTest {
                   app.pass(MS);
                 }))
         .isEmpty();
+  }
+
+  @Test
+  void namesAHelpersLineButNotASharedWrappers() throws IOException {
+    List<JsonNode> findings =
+        findings(
+            app -> {
+              app.at("app.Main.main:3", "app.Main.load:20", "app.Main.check:90").malloc(MIB);
+              app.at("app.Main.main:4", "app.Main.step:30", "app.Main.check:90").launch("k", US);
+            });
+    assertThat(findings)
+        .extracting(finding -> finding.get("caller").asText())
+        .containsExactly("app.Main.load:20");
   }
 
   @Test

@@ -11,8 +11,10 @@ import dev.hiptrace.trace.JvmPause;
 import dev.hiptrace.trace.TimedRecord;
 import dev.hiptrace.trace.TraceRecord;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -91,7 +93,10 @@ final class GapCauses {
     jvm.read(this::findLaunch);
     jvm.read(this::blame);
     Sites<Blame> sites = new Sites<>();
-    all.byDevice.values().forEach(gaps -> gaps.values().forEach(gap -> share(gap, sites)));
+    for (NavigableMap<Long, Gap> gaps : all.byDevice.values()) {
+      Set<@Nullable JavaPath> seen = new HashSet<>();
+      gaps.values().forEach(gap -> share(gap, seen.add(gap.path), sites));
+    }
     return sites;
   }
 
@@ -135,7 +140,7 @@ final class GapCauses {
   }
 
   /** Causes may overlap; the earlier in their order wins, and host code gets what is left. */
-  private static void share(Gap gap, Sites<Blame> sites) {
+  private static void share(Gap gap, boolean firstOfItsPath, Sites<Blame> sites) {
     if (gap.launchNs == 0) {
       return;
     }
@@ -148,7 +153,8 @@ final class GapCauses {
       long ns = cause == Cause.HOST ? leftNs : Math.clamp(gap.causeNs[cause.ordinal()], 0, leftNs);
       leftNs -= ns;
       ns += cause == afterLaunch ? gap.endNs - gap.launchNs : 0;
-      if (ns > 0) {
+      // The first time through, a runtime sets up devices, queues and code: nothing to fix.
+      if (ns > 0 && !(cause == Cause.RUNTIME && firstOfItsPath)) {
         boolean inCall = cause == Cause.SYNC || cause == Cause.RUNTIME;
         sites.add(gap.path, new Blame(cause, inCall ? gap.longestCall : ""), 1, ns, 0);
       }

@@ -93,7 +93,7 @@ final class Sites<K> {
   }
 
   private Site<K> site(Jvm jvm, Place<K> place, Sum sum) {
-    String caller = jvm.attribution().caller(place.path);
+    String caller = jvm.attribution().lineToFix(place.path);
     return new Site<>(jvm, caller, place.path, place.key, sum.count, sum.timeNs, sum.bytes);
   }
 }

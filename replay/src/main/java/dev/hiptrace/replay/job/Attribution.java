@@ -44,6 +44,8 @@ public final class Attribution {
   private final Set<JavaPath> workPaths = new HashSet<>();
   private final BitSet seenWorking = new BitSet();
   private final BitSet seen = new BitSet();
+  private final Map<String, Frame> firstCallSites = new HashMap<>();
+  private final Set<String> sharedMethods = new HashSet<>();
   private Map<JavaPath, String> chosen = new HashMap<>();
 
   /** Whether the record is GPU work, or a call of the kinds that the agent finds a path for. */
@@ -68,28 +70,65 @@ public final class Attribution {
     if (isWork || (record instanceof ApiCall && !seen.get(index))) {
       seen.set(index);
       ofAnyCall.add(path.frames());
+      noteCallSites(withoutJdk(path));
       chosen = new HashMap<>();
     }
   }
 
   /** Returns {@code com.acme.Model.forward:88}. */
   public String caller(@Nullable JavaPath path) {
-    return path == null ? NO_PATH : chosen.computeIfAbsent(path, this::choose);
+    return path == null ? NO_PATH : chosen.computeIfAbsent(path, _ -> choose(path).toString());
   }
 
-  private String choose(JavaPath path) {
-    return (workPaths.contains(path) ? ofWork : ofAnyCall).callerOf(path.frames()).toString();
+  private Frame choose(JavaPath path) {
+    return (workPaths.contains(path) ? ofWork : ofAnyCall).callerOf(path.frames());
+  }
+
+  /**
+   * The line to edit. That is the caller, unless it calls a method of its own class which nothing
+   * else calls: such a method is no shared wrapper, so its line says more.
+   */
+  public String lineToFix(@Nullable JavaPath path) {
+    if (path == null) {
+      return NO_PATH;
+    }
+    List<Frame> frames = withoutJdk(path);
+    Frame line = choose(path);
+    for (Frame callee : frames.subList(frames.lastIndexOf(line) + 1, frames.size())) {
+      if (sharedMethods.contains(callee.method())
+          || !topLevelClass(callee).equals(topLevelClass(line))) {
+        break;
+      }
+      line = callee;
+    }
+    return line.toString();
+  }
+
+  private void noteCallSites(List<Frame> frames) {
+    for (int i = 1; i < frames.size(); i++) {
+      Frame earlier = firstCallSites.putIfAbsent(frames.get(i).method(), frames.get(i - 1));
+      if (earlier != null && !earlier.equals(frames.get(i - 1))) {
+        sharedMethods.add(frames.get(i).method());
+      }
+    }
+  }
+
+  private static String topLevelClass(Frame frame) {
+    return frame.className().split("\\$", 2)[0];
   }
 
   /** A path's frames, outermost first, without the JDK's: threads, reflection, method handles. */
   public static List<String> ownFrames(@Nullable JavaPath path) {
-    if (path == null) {
-      return List.of(NO_PATH);
-    }
+    return path == null
+        ? List.of(NO_PATH)
+        : withoutJdk(path).stream().map(Frame::toString).toList();
+  }
+
+  private static List<Frame> withoutJdk(JavaPath path) {
     List<Frame> own =
         path.frames().stream()
             .filter(frame -> JDK.stream().noneMatch(frame.className()::startsWith))
             .toList();
-    return (own.isEmpty() ? path.frames() : own).stream().map(Frame::toString).toList();
+    return own.isEmpty() ? path.frames() : own;
   }
 }
