@@ -2,6 +2,7 @@ package dev.hiptrace.packaging;
 
 import dev.hiptrace.agent.session.Chronicle;
 import java.util.Arrays;
+import java.util.Map;
 import net.bytebuddy.jar.asm.ClassReader;
 import net.bytebuddy.jar.asm.ClassVisitor;
 import net.bytebuddy.jar.asm.ClassWriter;
@@ -21,15 +22,28 @@ final class LibraryRewriter extends ClassVisitor {
   /** Making one sets user.timezone. They serve only to write dates, so each becomes a null. */
   private static final String DATE_FORMAT = "java/text/SimpleDateFormat";
 
+  /**
+   * A modular application or a trimmed runtime may have no other module. And the use of
+   * sun.misc.Unsafe prints a warning, once, which would hide the application's.
+   */
+  private static final Map<String, String> IN_JAVA_BASE =
+      Map.of(
+          "sun/misc/Unsafe", UNSAFE,
+          "sun/misc/Signal", "jdk/internal/misc/Signal",
+          "sun/misc/SignalHandler", "jdk/internal/misc/Signal$Handler",
+          "java/lang/management/ManagementFactory", STAND_IN,
+          "java/lang/management/RuntimeMXBean", STAND_IN + "$RuntimeFacts",
+          "javax/naming/InvalidNameException", "java/net/URISyntaxException",
+          "javax/naming/TimeLimitExceededException", "java/util/concurrent/TimeoutException");
+
   private LibraryRewriter(ClassVisitor next) {
     super(Opcodes.ASM9, next);
   }
 
   static byte[] rewrite(byte[] bytes) {
     ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_MAXS);
-    // The use of sun.misc.Unsafe prints a warning, once, which would hide the application's.
-    Remapper unsafe = new SimpleRemapper(Opcodes.ASM9, "sun/misc/Unsafe", UNSAFE);
-    new ClassReader(bytes).accept(new ClassRemapper(new LibraryRewriter(writer), unsafe), 0);
+    Remapper toJavaBase = new SimpleRemapper(Opcodes.ASM9, IN_JAVA_BASE);
+    new ClassReader(bytes).accept(new ClassRemapper(new LibraryRewriter(writer), toJavaBase), 0);
     return writer.toByteArray();
   }
 
@@ -85,7 +99,8 @@ final class LibraryRewriter extends ClassVisitor {
   /** Returns the descriptor of the method that takes this one's place, or null. */
   private static @Nullable String standInFor(
       int opcode, String owner, String name, String descriptor) {
-    if (!owner.matches("java/lang/(System|Boolean|Integer|Long|Runtime)|" + UNSAFE)) {
+    if (!owner.matches(
+        "java/lang/(System|Boolean|Integer|Long|Runtime)|java/util/TimeZone|" + UNSAFE)) {
       return null;
     }
     String receiver = owner.equals(UNSAFE) ? "java/lang/Object" : owner;

@@ -1,12 +1,15 @@
 package dev.hiptrace.instrumentation;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import net.bytebuddy.jar.asm.AnnotationVisitor;
 import net.bytebuddy.jar.asm.Handle;
 import net.bytebuddy.jar.asm.Label;
 import net.bytebuddy.jar.asm.MethodVisitor;
 import net.bytebuddy.jar.asm.Opcodes;
+import net.bytebuddy.jar.asm.Type;
 import org.jspecify.annotations.Nullable;
 
 /** What one method calls, and what adding a scope to it needs to know. */
@@ -34,6 +37,9 @@ final class MethodModel extends MethodVisitor {
   int maxLocals;
   int codeBytes;
   int returns;
+
+  /** For each lambda that it makes, its body and the interface's method that will run it. */
+  final Map<Call, Call> lambdas = new HashMap<>();
 
   /** Set if the method has the annotation. */
   @Nullable String tracedGroup;
@@ -105,7 +111,9 @@ final class MethodModel extends MethodVisitor {
       String callee, String descriptor, Handle bootstrap, Object... arguments) {
     for (Object argument : arguments) {
       if (argument instanceof Handle target) {
-        calls.add(new Call(target.getOwner(), target.getName(), line));
+        Call body = new Call(target.getOwner(), target.getName(), line);
+        calls.add(body);
+        lambdas.put(body, new Call(Type.getReturnType(descriptor).getInternalName(), callee, line));
       }
     }
   }

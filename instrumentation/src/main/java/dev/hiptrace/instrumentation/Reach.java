@@ -48,6 +48,7 @@ final class Reach {
         grew |= inherit(model);
         for (MethodModel method : model.methods.values()) {
           grew |= reaches(method, nearGpu) && addWithOverridden(model, method);
+          grew |= addLambdas(method);
         }
       }
     }
@@ -58,8 +59,21 @@ final class Reach {
     boolean grew = false;
     for (String supertype : model.supertypes) {
       for (String method : methodsByClass.getOrDefault(supertype, Set.of())) {
-        grew |= !method.startsWith("<") && add(model.name, method);
+        grew |=
+            ClassScan.isApplicationClass(supertype)
+                && !method.startsWith("<")
+                && add(model.name, method);
       }
+    }
+    return grew;
+  }
+
+  private boolean addLambdas(MethodModel method) {
+    boolean grew = false;
+    for (Map.Entry<MethodModel.Call, MethodModel.Call> lambda : method.lambdas.entrySet()) {
+      MethodModel.Call body = lambda.getKey();
+      grew |=
+          contains(body.owner, body.name) && add(lambda.getValue().owner, lambda.getValue().name);
     }
     return grew;
   }
@@ -74,7 +88,7 @@ final class Reach {
         !method.name.startsWith("<")
             && (method.access & (Opcodes.ACC_STATIC | Opcodes.ACC_PRIVATE)) == 0;
     for (String supertype : model.supertypes) {
-      if (overrides && ClassScan.isApplicationClass(supertype)) {
+      if (overrides && !supertype.equals("java/lang/Object")) {
         grew |= add(supertype, method.name);
       }
     }
@@ -84,8 +98,10 @@ final class Reach {
   int reachingLines(MethodModel method, boolean nearGpu) {
     Set<Integer> lines = new HashSet<>();
     for (MethodModel.Call call : method.calls) {
+      // Far from a GPU, a Runnable or a method handle is most likely something else.
       if ((nearGpu && call.invokesHandle())
-          || contains(call.owner, call.name)
+          || (contains(call.owner, call.name)
+              && (nearGpu || ClassScan.isApplicationClass(call.owner)))
           || GpuNames.isGpuName(call.name)) {
         lines.add(call.line);
       }

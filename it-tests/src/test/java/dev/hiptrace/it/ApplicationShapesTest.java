@@ -87,7 +87,16 @@ class ApplicationShapesTest {
         .succeeded();
 
     Recorded run =
-        new App(folder, List.of("--enable-native-access=app", "-p", "app", "-m", "app/app.Solo"))
+        new App(
+                folder,
+                List.of(
+                    "--enable-native-access=app",
+                    "--limit-modules",
+                    "app,java.instrument",
+                    "-p",
+                    "app",
+                    "-m",
+                    "app/app.Solo"))
             .trace();
 
     assertSoloIsAttributed(run);

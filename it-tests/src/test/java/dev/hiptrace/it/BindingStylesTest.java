@@ -8,6 +8,7 @@ import dev.hiptrace.it.harness.Build;
 import dev.hiptrace.it.harness.Recorded;
 import dev.hiptrace.it.programs.Vendor;
 import dev.hiptrace.it.styles.LongLoops;
+import dev.hiptrace.it.styles.OneAfterTheOther;
 import dev.hiptrace.it.styles.TwoCallers;
 import dev.hiptrace.trace.ApiCall;
 import dev.hiptrace.trace.Frame;
@@ -94,7 +95,8 @@ class BindingStylesTest {
         .isEqualTo(launches);
     if (launches > 100) {
       assertThat(calls.stream().filter(ApiCall::walked).count()).isLessThan(launches / 2);
-      assertThat(ops.stream().filter(GpuOp::pathExact).count()).isGreaterThan(launches * 9L / 10);
+      // Nothing in main's reach hints at a GPU, so it has no scope, and its line is inferred.
+      assertThat(calls.stream().filter(call -> call.pathExact() != call.walked()).count()).isZero();
     }
   }
 
@@ -122,6 +124,19 @@ class BindingStylesTest {
     }
     assertThat(frames(ops.getLast()).get(1).line())
         .isEqualTo(Build.lineOf(LongLoops.class, "// late site"));
+  }
+
+  @Test
+  void underAMainThatLeadsToTheGpuPathsAreExactWithoutWalks() {
+    Recorded run = App.of(folder, OneAfterTheOther.class).trace();
+
+    List<GpuOp> ops = inLaunchOrder(run, 2 * OneAfterTheOther.LAUNCHES);
+    for (int i = 0; i < ops.size(); i++) {
+      assertThat(frames(ops.get(i)).get(1).methodName())
+          .isEqualTo(i < OneAfterTheOther.LAUNCHES ? "train" : "evaluate");
+    }
+    assertThat(run.calls().stream().filter(call -> call.pathExact() && !call.walked()).count())
+        .isGreaterThan(OneAfterTheOther.LAUNCHES);
   }
 
   @Test

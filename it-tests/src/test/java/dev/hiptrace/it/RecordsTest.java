@@ -69,8 +69,7 @@ class RecordsTest {
         .containsExactly(OptionalLong.of(400));
     assertThat(run.ops(GpuOp.Kind.BARRIER))
         .isNotEmpty()
-        .allMatch(
-            op -> op.callName().equals(Optional.of("hipGraphLaunch")) && op.bytes().isEmpty());
+        .allMatch(op -> op.path().isPresent() && op.bytes().isEmpty());
 
     assertThat(run.calls("hipModuleLaunchKernel")).hasSize(2).noneMatch(ApiCall::awaitsOp);
     assertThat(run.kernels())

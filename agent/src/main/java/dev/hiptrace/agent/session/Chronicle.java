@@ -6,7 +6,10 @@ import dev.hiptrace.agent.probe.ProbeLibrary;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.lang.instrument.Instrumentation;
+import java.time.ZoneOffset;
+import java.util.List;
 import java.util.Properties;
+import java.util.TimeZone;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -81,6 +84,26 @@ public final class Chronicle {
 
   public static Long getLong(String name, long byDefault) {
     return byDefault;
+  }
+
+  /** The JDK's method sets user.timezone. */
+  public static TimeZone getDefault() {
+    return TimeZone.getTimeZone(ZoneOffset.UTC);
+  }
+
+  /** What Chronicle asks of {@code RuntimeMXBean}. */
+  public interface RuntimeFacts {
+    default List<String> getInputArguments() {
+      return List.of();
+    }
+
+    default String getName() {
+      return ProcessHandle.current().pid() + "@localhost";
+    }
+  }
+
+  public static RuntimeFacts getRuntimeMXBean() {
+    return new RuntimeFacts() {};
   }
 
   public static void addShutdownHook(Runtime runtime, Thread hook) {}
