@@ -62,7 +62,7 @@ class BindingStylesTest {
     assertThat(run.losses()).isEmpty();
     assertThat(run.kernels().size()).isEqualTo(launches);
     return run.kernels().stream()
-        .sorted(Comparator.comparing(op -> op.correlationId().getAsLong()))
+        .sorted(Comparator.comparingLong(op -> op.correlationId().getAsLong()))
         .toList();
   }
 

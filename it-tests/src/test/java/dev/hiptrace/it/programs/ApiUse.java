@@ -46,7 +46,7 @@ public final class ApiUse {
     Hiptrace.push("never closed");
     Hiptrace.flush();
     System.out.println("flushed");
-    new Scanner(System.in, UTF_8).hasNext();
+    var _ = new Scanner(System.in, UTF_8).hasNext();
   }
 
   @Traced(value = "by annotation", group = "model")

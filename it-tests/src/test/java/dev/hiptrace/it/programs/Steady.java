@@ -32,7 +32,7 @@ public final class Steady {
     if (arguments.length > 0) {
       LockSupport.parkNanos(Long.parseLong(arguments[0]) * 1_000_000);
     } else {
-      new Scanner(System.in, UTF_8).hasNext();
+      var _ = new Scanner(System.in, UTF_8).hasNext();
     }
     done = true;
   }

@@ -8,7 +8,7 @@ final class Jna implements Launcher {
     int abs(int number);
   }
 
-  interface Runtime extends Library {
+  interface HipLibrary extends Library {
     int hipModuleLoad(long[] module, String file);
 
     int hipModuleGetFunction(long[] kernel, long module, String name);
@@ -27,13 +27,13 @@ final class Jna implements Launcher {
         long extra);
   }
 
-  private final Runtime hip;
+  private final HipLibrary hip;
   private final long[] kernel = new long[1];
 
   Jna() {
     // JNA's native methods are all bound before HIP is loaded.
     Native.load("c", LibC.class).abs(-1);
-    hip = Native.load("amdhip64", Runtime.class);
+    hip = Native.load("amdhip64", HipLibrary.class);
     long[] module = new long[1];
     if (hip.hipModuleLoad(module, System.getenv("TEST_KERNELS")) != 0
         || hip.hipModuleGetFunction(kernel, module[0], "EmptyKernel") != 0) {
