@@ -12,7 +12,7 @@ $(BUILD)/libhiptrace.so: $(SOURCES) $(HEADERS) src/main/c/native_stubs.S Makefil
 	mkdir -p $(BUILD)
 	$(CC) $(FLAGS) -c -o $(BUILD)/native_stubs.o src/main/c/native_stubs.S
 	$(CC) $(FLAGS) -include base.h -O2 -flto -flto-partition=none -fPIC -fvisibility=hidden -fno-plt -shared -o $@ \
-	    $(SOURCES) $(BUILD)/native_stubs.o -Wl,-z,defs,-z,nodelete,--no-as-needed -l:libdl.so.2 -l:libpthread.so.0
+	    $(SOURCES) $(BUILD)/native_stubs.o -Wl,-soname,libhiptrace.so,-z,defs,-z,nodelete,--no-as-needed -l:libdl.so.2 -l:libpthread.so.0
 
 # The CUDA back end's tests need NVIDIA's headers or a GPU, and are built apart.
 TESTS = $(filter-out src/test/c/cuda% src/test/c/cupti%,$(wildcard src/test/c/*.c))

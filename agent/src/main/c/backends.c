@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 #include <errno.h>
 
+#include "cuda.h"
 #include "jvm.h"
 #include "launches.h"
 #include "libraries.h"
@@ -12,7 +13,7 @@
 #include "windows.h"
 
 /* roctx's newer generation comes first, since the first one found is the one that gets our ranges. */
-static const Backend* const BACKENDS[] = {&ROCTRACER, &ROCTX_SDK, &ROCTX_CLASSIC, &HIP};
+static const Backend* const BACKENDS[] = {&ROCTRACER, &ROCTX_SDK, &ROCTX_CLASSIC, &NVTX, &HIP, &CUDA};
 
 enum { BACKEND_COUNT = COUNT_OF(BACKENDS) };
 
@@ -57,6 +58,7 @@ void backends_discover(JNIEnv* jni) {
   for (uint64_t loads; (loads = libraries_loaded()) != loads_handled;) {
     const int saved_errno = errno;
     bool done = true;
+    cuda_anticipate_driver();
     for (size_t i = 0; i < BACKEND_COUNT; i++) {
       char** paths = libraries_naming(BACKENDS[i]->symbol);
       for (char** path = paths; path && *path; path++) {

@@ -19,7 +19,7 @@ typedef struct {
   void (*window_changed)(void);
 } Backend;
 
-extern const Backend HIP, ROCTX_CLASSIC, ROCTX_SDK, ROCTRACER;
+extern const Backend CUDA, HIP, NVTX, ROCTX_CLASSIC, ROCTX_SDK, ROCTRACER;
 
 /* Hooks what has been loaded since the last call, and is quick if nothing has. `jni` is null if Java cannot be
  * called. It changes neither errno nor, unless it finds something, dlerror. */

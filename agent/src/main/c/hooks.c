@@ -6,6 +6,7 @@
 #include "forwarding.h"
 #include "hip.h"
 #include "jvm.h"
+#include "nvtx.h"
 #include "ranges.h"
 #include "roctx.h"
 #include "session.h"
@@ -44,6 +45,7 @@ static jstring preload(JNIEnv* jni, jclass hooks, jstring path) {
 }
 
 static void load_annotator(JNIEnv* jni, jclass hooks) {
+  nvtx_load_annotator();
   backends_discover(jni);
   roctx_load(NULL);
   backends_discover(jni);

@@ -89,14 +89,26 @@ static bool is_tracked(Category category) {
          (category >= CATEGORY_CAPTURE_BEGIN && category <= CATEGORY_PROFILER_STOP);
 }
 
+static const char* line_of(const char* name, const char* const* lines) {
+  const size_t length = strlen(name);
+  while (*lines && (strncmp(*lines, name, length) != 0 || (*lines)[length] != ' ')) lines++;
+  return *lines;
+}
+
+bool signature_is_tracked(const char* name, const char* const* lines) {
+  const char* line = line_of(name, lines);
+  Signature signature = {0};
+  if (line) parse(&signature, line, PLAIN_ARGUMENTS);
+  return is_tracked(signature.category);
+}
+
 Signature* signature_create(const char* name, const char* const* lines, ArgumentLayout layout) {
   Signature* signature = calloc(1, sizeof *signature);
   if (!signature) return NULL;
-  const size_t length = strlen(name);
-  while (*lines && (strncmp(*lines, name, length) != 0 || (*lines)[length] != ' ')) lines++;
+  const char* known = line_of(name, lines);
   char name_only[256];
   snprintf(name_only, sizeof name_only, "%.200s other", name);
-  const char* line = *lines ? *lines : name_only;
+  const char* line = known ? known : name_only;
 
   signature->element_bytes = 1;
   parse(signature, line, layout);

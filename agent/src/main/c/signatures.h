@@ -87,6 +87,9 @@ typedef enum { PLAIN_ARGUMENTS, ARGUMENTS_WITH_VALUES } ArgumentLayout;
  * name is known. Returns null if memory has run out. */
 Signature* signature_create(const char* name, const char* const* lines, ArgumentLayout layout);
 
+/* Whether that signature would be `tracked`. Puts nothing in the trace. */
+bool signature_is_tracked(const char* name, const char* const* lines);
+
 /* Copies the input arguments, or the outputs, from the runtime's structure into a record's fields. */
 void signature_read(const Signature* signature, const void* arguments, bool outputs, uint64_t* fields);
 

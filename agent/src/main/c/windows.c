@@ -10,7 +10,7 @@ void (*_Atomic windows_listener)(void);
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static Ring ring;
-static bool is_held;
+static atomic_bool is_held;
 /* The first setting is the one that the trace starts with. */
 static bool is_first = true;
 static atomic_bool process_on;
@@ -77,5 +77,7 @@ void windows_hold(bool held) {
   is_held = held;
   apply_and_unlock();
 }
+
+bool windows_are_held(void) { return is_held; }
 
 void windows_abandon(void) { tracing = TRACING_OFF; }

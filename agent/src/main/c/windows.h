@@ -20,6 +20,7 @@ void windows_set(int tid, bool on);
 
 /* While held, tracing is off whatever the triggers say. */
 void windows_hold(bool held);
+bool windows_are_held(void);
 
 /* Turns tracing off and writes nothing. It takes no lock, so that a failing write can call it. */
 void windows_abandon(void);

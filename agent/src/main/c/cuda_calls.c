@@ -1,0 +1,239 @@
+#include <dlfcn.h>
+#include <errno.h>
+
+#include "backends.h"
+#include "cuda.h"
+#include "definitions.h"
+#include "session.h"
+#include "threads.h"
+#include "windows.h"
+
+/* More than twice as many as any release has in one domain. */
+enum { MAX_CALLBACKS = 2048 };
+
+enum { STREAM_PER_THREAD = 2, ERROR_CAPTURE_INVALIDATED = 901 };
+
+typedef struct {
+  /* CUPTI's, or null if the callback is never on. */
+  const char* name;
+  /* It stays on while paused. */
+  bool tracked;
+  /* Its stream zero is the calling thread's own. */
+  bool per_thread;
+  const Signature* _Atomic signature;
+} Callback;
+
+static Callback callbacks[DOMAIN_RUNTIME + 1][MAX_CALLBACKS];
+static void* subscriber;
+static int (*is_capturing)(uint64_t stream, int* status);
+static atomic_int open_captures;
+
+static pthread_mutex_t switch_lock = PTHREAD_MUTEX_INITIALIZER;
+static bool callbacks_on;
+static atomic_bool recording, reports_ops, just_started;
+static _Atomic uint32_t last_untraced_id;
+
+/* A callback that is turned off during its call never reports the return, so calls in progress are counted. */
+static struct { _Alignas(128) atomic_int count; } running[64];
+
+static atomic_int* running_count(const Carrier* current) {
+  return &running[(size_t)current->tid % COUNT_OF(running)].count;
+}
+
+static const Signature* signature_of(Callback* callback) {
+  const Signature* known = atomic_load_explicit(&callback->signature, memory_order_acquire);
+  if (known) return known;
+  char name[CUDA_NAME_BYTES];
+  cuda_function_name(callback->name, name);
+  Signature* created = signature_create(name, CUDA_SIGNATURES, PLAIN_ARGUMENTS);
+  if (!atomic_compare_exchange_strong(&callback->signature, &known, created)) free(created);
+  return callback->signature;
+}
+
+/* As a record has it: the ordinal plus one, or zero. */
+static uint64_t device_of(const CuptiCall* data) {
+  static _Atomic uint64_t known[256];
+  if (!data->context) return 0;
+  _Atomic uint64_t* slot = &known[data->context_id % COUNT_OF(known)];
+  const uint64_t entry = atomic_load_explicit(slot, memory_order_relaxed);
+  if (entry && entry >> 32 == data->context_id) return (uint32_t)entry;
+  uint32_t device;
+  if (cupti.device_of(data->context, &device)) return 0;
+  *slot = (uint64_t)data->context_id << 32 | (device + 1);
+  return device + 1;
+}
+
+static bool has_device(Category category) { return category == CATEGORY_OTHER || category >= CATEGORY_ALLOCATE; }
+
+static bool gives_work(Category category) { return category >= CATEGORY_COPY && category <= CATEGORY_GRAPH_LAUNCH; }
+
+static bool is_captured(const Callback* callback, const Call* call) {
+  if (atomic_load_explicit(&open_captures, memory_order_relaxed) <= 0) return false;
+  /* A call whose stream is not recorded may have been captured. */
+  if (!call->signature->field_of[TYPE_STREAM]) return strstr(callback->name, "Async") != NULL;
+  uint64_t stream = argument(call->signature, call->fields, TYPE_STREAM);
+  if (!stream && callback->per_thread) stream = STREAM_PER_THREAD;
+  int status = 0;
+  return stream && !is_capturing(stream, &status) && status;
+}
+
+/* An empty transfer is not done at all, and one within the host is done by the CPU. */
+static bool reaches_gpu(const Call* call) {
+  const bool is_empty = call->signature->field_of[TYPE_SIZE] && !signature_bytes(call->signature, call->fields);
+  return !is_empty && call->fields[FIELD_DIRECTION] != DIRECTION_HOST_TO_HOST;
+}
+
+static void follow_work(const Callback* callback, Call* call, const CuptiCall* data) {
+  call->expects_op = reaches_gpu(call) && !is_captured(callback, call);
+  if (settings.pc_sampling && open_captures <= 0 && call->signature->category == CATEGORY_LAUNCH) {
+    pc_sampling_before_launch(data->context);
+  }
+  launch_open(call, cuda_launch_key(data->correlation_id));
+}
+
+static void on_enter(Carrier* current, Callback* callback, const CuptiCall* data) {
+  const bool wanted = is_tracing(current->tid);
+  if (!wanted) atomic_store_explicit(&last_untraced_id, data->correlation_id, memory_order_relaxed);
+  if (!wanted && !callback->tracked) return;
+  ++*running_count(current);
+  const Signature* signature = recording || callback->tracked ? signature_of(callback) : NULL;
+  Caller caller;
+  if (!signature || !caller_find(&caller)) {
+    --*running_count(current);
+    return;
+  }
+  if (just_started && atomic_exchange(&just_started, false)) last_untraced_id = data->correlation_id - 1;
+
+  Call* call = call_begin(&caller, signature);
+  const Category category = signature->category;
+  if (data->arguments) call_read_arguments(call, data->arguments);
+  if (category == CATEGORY_CAPTURE_BEGIN) open_captures++;
+  if (!call->traced) return;
+  if (has_device(category)) call->fields[FIELD_DEVICE] = device_of(data);
+  if (gives_work(category)) follow_work(callback, call, data);
+}
+
+static void note_capture_end(void) {
+  /* One that began before the hook was never counted. */
+  if (open_captures-- <= 0) open_captures++;
+}
+
+static void on_return(Carrier* current, const CuptiCall* data) {
+  Call* call = &current->call;
+  const Category category = call->signature->category;
+  const int result = data->result ? *data->result : 0;
+  /* A failed call may have been given a bad pointer for its output. */
+  call_return(call, result ? NULL : data->arguments);
+  if (data->result) call_set_result(call, result);
+  if (category == CATEGORY_CAPTURE_BEGIN && result) note_capture_end();
+  if (category == CATEGORY_CAPTURE_END && (!result || result == ERROR_CAPTURE_INVALIDATED)) note_capture_end();
+  if (call->traced && !result) {
+    /* The runtime makes its context in the first call that needs one. */
+    if (!call->fields[FIELD_DEVICE] && has_device(category)) call->fields[FIELD_DEVICE] = device_of(data);
+    if (category == CATEGORY_LAUNCH) call->fields[FIELD_NAME] = define_text(DEFINITION_NAME, data->kernel_name);
+    if (settings.pc_sampling && call->expects_op) pc_sampling_after_launch(data->context, data->correlation_id);
+  }
+  call->expects_op &= reports_ops;
+  call_finish(current);
+  --*running_count(current);
+}
+
+static void on_cupti(void* unused, uint32_t domain, uint32_t id, const void* details) {
+  const int saved_errno = errno;
+  Carrier* current = carrier();
+  if (current && !current->in_own_call) {
+    current->in_own_call = true;
+    const CuptiCall* data = details;
+    const bool in_call = current->call.state == CALL_RUNNING;
+    if (domain == DOMAIN_RESOURCE) {
+      pc_sampling_stop(((const CuptiResource*)details)->context);
+    } else if (domain <= DOMAIN_RUNTIME && id < MAX_CALLBACKS && callbacks[domain][id].name) {
+      /* The driver calls under a runtime call are passed over. Their work has the runtime call's id. */
+      Callback* callback = &callbacks[domain][id];
+      if (data->site == SITE_ENTER && !in_call) on_enter(current, callback, data);
+      if (data->site == SITE_EXIT && in_call && current->call.signature == callback->signature)
+        on_return(current, data);
+    }
+    current->in_own_call = false;
+  }
+  errno = saved_errno;
+}
+
+/* The compiler's and the runtime's plumbing, and the functions that return no status. */
+static bool is_left_out(const char* name) {
+  static const char* const PREFIXES[] = {"cuGetProcAddress", "cuGetExportTable", "cudaGetExportTable", "cudaGetError",
+                                         "cudaCreateChannelDesc"};
+  for (size_t i = 0; i < COUNT_OF(PREFIXES); i++) {
+    if (strncmp(name, PREFIXES[i], strlen(PREFIXES[i])) == 0) return true;
+  }
+  return strncmp(name, "cu", 2) != 0;
+}
+
+static void switch_callbacks(bool tracked, bool on) {
+  for (uint32_t domain = DOMAIN_DRIVER; domain <= DOMAIN_RUNTIME; domain++) {
+    for (uint32_t id = 1; id < MAX_CALLBACKS; id++) {
+      const Callback* callback = &callbacks[domain][id];
+      if (callback->name && callback->tracked == tracked) cupti.enable_callback(on, subscriber, domain, id);
+    }
+  }
+}
+
+int cuda_subscribe(void* driver) {
+  is_capturing = dlsym(driver, "cuStreamIsCapturing");
+  const int result = cupti.subscribe(&subscriber, on_cupti, NULL);
+  if (result) return result;
+  for (uint32_t domain = DOMAIN_DRIVER; domain <= DOMAIN_RUNTIME; domain++) {
+    for (uint32_t id = 1; id < MAX_CALLBACKS; id++) {
+      const char* name = NULL;
+      if (cupti.callback_name(domain, id, &name) || !name || is_left_out(name)) continue;
+      char function[CUDA_NAME_BYTES];
+      cuda_function_name(name, function);
+      Callback* callback = &callbacks[domain][id];
+      callback->tracked = signature_is_tracked(function, CUDA_SIGNATURES);
+      callback->per_thread = strstr(name, "_ptsz") != NULL;
+      callback->name = name;
+    }
+  }
+  switch_callbacks(true, true);
+  if (settings.pc_sampling) cupti.enable_callback(true, subscriber, DOMAIN_RESOURCE, RESOURCE_CONTEXT_ENDING);
+  return 0;
+}
+
+void cuda_start_recording(void) {
+  pthread_mutex_lock(&switch_lock);
+  if (!recording) {
+    const bool outer = own_call_begin();
+    reports_ops = cupti_activity_switch(true);
+    if (!callbacks_on) switch_callbacks(false, true);
+    callbacks_on = true;
+    just_started = true;
+    recording = true;
+    own_call_end(outer);
+  }
+  pthread_mutex_unlock(&switch_lock);
+}
+
+static bool any_call_is_running(void) {
+  int count = 0;
+  for (size_t i = 0; i < COUNT_OF(running); i++) count |= running[i].count;
+  return count != 0;
+}
+
+void cuda_stop_recording(void) {
+  pthread_mutex_lock(&switch_lock);
+  if (callbacks_on && tracing == TRACING_OFF) {
+    /* A call counts itself before it reads this, so either it is seen here or it does not begin. */
+    recording = false;
+    if (!any_call_is_running()) {
+      switch_callbacks(false, false);
+      callbacks_on = false;
+      pc_sampling_stop(NULL);
+      cupti_activity_switch(false);
+    }
+  }
+  pthread_mutex_unlock(&switch_lock);
+}
+
+bool cuda_may_be_untraced(uint32_t correlation_id) {
+  return !recording || just_started || (int32_t)(correlation_id - last_untraced_id) <= 0;
+}

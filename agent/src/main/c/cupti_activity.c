@@ -1,0 +1,145 @@
+/* CUPTI fills buffers of ours with records of finished work, and gives them back on a thread of its own. */
+#include <errno.h>
+
+#include "cuda.h"
+#include "definitions.h"
+#include "session.h"
+
+/* Each launching thread holds one. At the limit CUPTI drops records, and counts them. */
+enum { BUFFER_BYTES = 256 << 10, MAX_BUFFERS = 1024, MAX_SPARE_BUFFERS = 64, FIRST_BUFFERS = 8 };
+
+static const uint32_t KINDS[] = {ACTIVITY_KERNEL, ACTIVITY_COPY, ACTIVITY_PEER_COPY, ACTIVITY_FILL};
+
+static SpinLock lock;
+static uint8_t* spares[MAX_SPARE_BUFFERS];
+static size_t spare_count;
+static atomic_int lent_count;
+static bool is_open, is_on;
+
+static void describe_kernel(const CuptiKernel* kernel, uint64_t* fields) {
+  fields[FIELD_OP_KIND] = OP_KERNEL;
+  fields[FIELD_NAME] = define_text(DEFINITION_NAME, kernel->name);
+  fields[FIELD_DEVICE] = kernel->device + 1;
+  for (int axis = 0; axis < 3; axis++) {
+    fields[FIELD_OP_GRID + axis] = kernel->grid[axis];
+    fields[FIELD_OP_BLOCK + axis] = kernel->block[axis];
+  }
+  fields[FIELD_OP_SHARED_BYTES] = kernel->static_shared_bytes + kernel->dynamic_shared_bytes;
+  fields[FIELD_OP_REGISTERS] = kernel->registers;
+}
+
+static Direction direction_of(uint8_t copy_kind) {
+  if (copy_kind == COPY_TO_DEVICE || copy_kind == COPY_TO_ARRAY) return DIRECTION_HOST_TO_DEVICE;
+  if (copy_kind == COPY_FROM_DEVICE || copy_kind == COPY_FROM_ARRAY) return DIRECTION_DEVICE_TO_HOST;
+  return copy_kind == COPY_ON_HOST ? DIRECTION_HOST_TO_HOST : copy_kind ? DIRECTION_DEVICE_TO_DEVICE : 0;
+}
+
+static void describe_transfer(const CuptiTransfer* transfer, uint64_t* fields) {
+  fields[FIELD_OP_KIND] = transfer->kind == ACTIVITY_FILL ? OP_FILL : OP_COPY;
+  fields[FIELD_DEVICE] = transfer->device + 1;
+  fields[FIELD_OP_BYTES] = transfer->bytes;
+  if (transfer->kind == ACTIVITY_FILL) return;
+  const Direction direction = fields[FIELD_DIRECTION] = direction_of(transfer->copy_kind);
+  const uint8_t host = direction == DIRECTION_HOST_TO_DEVICE   ? transfer->from_memory
+                       : direction == DIRECTION_DEVICE_TO_HOST ? transfer->to_memory
+                                                               : 0;
+  fields[FIELD_FLAGS] |= host == HOST_PAGEABLE ? FLAG_PAGEABLE : host == HOST_PINNED ? FLAG_PINNED : 0;
+}
+
+void cupti_activity_write(const void* record) {
+  const CuptiKernel* kernel = record;
+  const CuptiTransfer* transfer = record;
+  const uint32_t kind = kernel->kind;
+  const bool is_kernel = kind == ACTIVITY_KERNEL;
+  if (!is_kernel && kind != ACTIVITY_COPY && kind != ACTIVITY_PEER_COPY && kind != ACTIVITY_FILL) return;
+  const uint64_t begin_ns = is_kernel ? kernel->begin_ns : transfer->begin_ns;
+  const uint64_t end_ns = is_kernel ? kernel->end_ns : transfer->end_ns;
+  /* Unfinished work that a forced flush gave up. Its call stays awaited, and so counts as lost. */
+  if (!begin_ns || !end_ns) return;
+  const uint32_t id = is_kernel                    ? kernel->correlation_id
+                      : kind == ACTIVITY_PEER_COPY ? transfer->peer_correlation_id
+                                                   : transfer->correlation_id;
+  Origin origin;
+  if (!launch_recall(cuda_launch_key(id), &origin) && cuda_may_be_untraced(id)) return;
+
+  /* CUPTI knows better than the call what was done: a graph has work of all kinds, and a fill may be a kernel. */
+  uint64_t* fields = origin.fields;
+  memset(&fields[FIELD_OP_BYTES], 0, (OP_FIELD_COUNT - FIELD_OP_BYTES) * sizeof *fields);
+  fields[FIELD_DIRECTION] = 0;
+  fields[FIELD_FLAGS] &= ~(uint64_t)(FLAG_PAGEABLE | FLAG_PINNED);
+  if (is_kernel) {
+    describe_kernel(kernel, fields);
+  } else {
+    describe_transfer(transfer, fields);
+  }
+  launch_write_op(cuda_launch_key(id), &origin, begin_ns, end_ns);
+}
+
+static void keep_spare(uint8_t* buffer) {
+  spin_lock(&lock);
+  const bool kept = spare_count < MAX_SPARE_BUFFERS;
+  if (kept) spares[spare_count++] = buffer;
+  spin_unlock(&lock);
+  if (!kept) free(buffer);
+}
+
+/* Called inside the application's launch, so a spare is already cleared and has its pages. */
+static void lend_buffer(uint8_t** buffer, size_t* size, size_t* max_records) {
+  const int saved_errno = errno;
+  spin_lock(&lock);
+  *buffer = spare_count ? spares[--spare_count] : NULL;
+  spin_unlock(&lock);
+  if (!*buffer && lent_count < MAX_BUFFERS) *buffer = calloc(1, BUFFER_BYTES);
+  if (*buffer) lent_count++;
+  *size = *buffer ? BUFFER_BYTES : 0;
+  *max_records = 0;
+  errno = saved_errno;
+}
+
+static void count_dropped(void) {
+  size_t dropped = 0;
+  if (!cupti.dropped_records(NULL, 0, &dropped) && dropped) status_add(STATUS_LOST_BY_RUNTIME, dropped);
+}
+
+static void take_buffer(void* context, uint32_t stream, uint8_t* buffer, size_t size, size_t used_bytes) {
+  if (!buffer) return;
+  const int saved_errno = errno;
+  for (const void* record = NULL; session_is_open() && !cupti.next_record(buffer, used_bytes, &record);) {
+    cupti_activity_write(record);
+  }
+  count_dropped();
+  memset(buffer, 0, BUFFER_BYTES);
+  keep_spare(buffer);
+  lent_count--;
+  errno = saved_errno;
+}
+
+int cupti_activity_open(void) {
+  for (int i = 0; i < FIRST_BUFFERS; i++) {
+    uint8_t* buffer = malloc(BUFFER_BYTES);
+    if (!buffer) break;
+    explicit_bzero(buffer, BUFFER_BYTES);
+    keep_spare(buffer);
+  }
+  cupti.set_attribute(ATTRIBUTE_ZEROED_BUFFERS, &(size_t){1}, &(uint8_t){true});
+  int result = cupti.set_clock(now_ns);
+  if (!result) result = cupti.register_buffers(lend_buffer, take_buffer);
+  is_open = !result;
+  return result;
+}
+
+bool cupti_activity_switch(bool on) {
+  for (size_t i = 0; i < COUNT_OF(KINDS) && is_open && on != is_on; i++) {
+    const int result = on ? cupti.enable_activity(KINDS[i]) : cupti.disable_activity(KINDS[i]);
+    if (!result || !on) continue;
+    while (i--) cupti.disable_activity(KINDS[i]);
+    is_open = false;
+    status_set(STATUS_GAP_CUT_SHORT, 1);
+    warn("CUPTI does not report the GPU's work (%s); only calls are traced.", cupti_error(result));
+  }
+  return is_on = on && is_open;
+}
+
+void cupti_activity_flush(uint32_t how) {
+  if (lent_count) cupti.flush(how);
+}
