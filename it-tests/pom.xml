@@ -43,7 +43,7 @@
           <skipIfEmpty>true</skipIfEmpty>
         </configuration>
       </plugin>
-      <!-- Other agents, for the tests that run beside them. -->
+      <!-- Other agents, for the tests that run beside them, and what the benchmarks need outside Maven. -->
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
         <executions>
@@ -67,6 +67,10 @@
                   <groupId>io.opentelemetry.javaagent</groupId>
                   <artifactId>opentelemetry-javaagent</artifactId>
                   <version>2.21.0</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.assertj</groupId>
+                  <artifactId>assertj-core</artifactId>
                 </artifactItem>
               </artifactItems>
             </configuration>

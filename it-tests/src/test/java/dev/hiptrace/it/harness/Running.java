@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 
@@ -57,9 +58,13 @@ public final class Running implements AutoCloseable {
 
   /** Closes its standard input, and waits for its end. */
   public Output await() {
+    return await(Duration.ofSeconds(LIMIT_SECONDS));
+  }
+
+  public Output await(Duration limit) {
     try {
       process.getOutputStream().close();
-      if (!process.waitFor(LIMIT_SECONDS, TimeUnit.SECONDS)) {
+      if (!process.waitFor(limit.toSeconds(), TimeUnit.SECONDS)) {
         close();
         throw new AssertionError("the process hangs:\n" + read(stdout) + read(stderr));
       }

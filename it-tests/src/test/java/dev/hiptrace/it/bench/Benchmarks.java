@@ -1,0 +1,161 @@
+package dev.hiptrace.it.bench;
+
+import dev.hiptrace.it.harness.App;
+import dev.hiptrace.it.harness.Build;
+import dev.hiptrace.it.harness.Output;
+import dev.hiptrace.it.styles.TwoCallers;
+import dev.hiptrace.trace.ApiCall;
+import dev.hiptrace.trace.GpuOp;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.DoubleSupplier;
+import java.util.function.Function;
+
+/** What {@code ./dev bench} runs. {@code docs/performance.md} describes each. */
+public final class Benchmarks {
+  private interface Benchmark {
+    void run() throws IOException;
+  }
+
+  private Benchmarks() {}
+
+  public static void main(String[] names) throws IOException {
+    Map<String, Benchmark> all = new LinkedHashMap<>();
+    all.put("call", Benchmarks::call);
+    all.put("idle", Starts::withoutGpu);
+    all.put("start", Starts::toFirstKernel);
+    all.put("size", Benchmarks::size);
+    all.put("rate", Benchmarks::rate);
+    all.put("memory", Benchmarks::memory);
+    if (!all.keySet().containsAll(List.of(names))) {
+      System.err.println(
+          "dev: the benchmarks are " + String.join(", ", all.keySet()) + " and read");
+      System.exit(2);
+    }
+    System.out.println(
+        "Real HIP on simulated GPUs: these are the tracer's costs on this CPU, not a GPU's times.");
+    for (String name : names.length > 0 ? List.of(names) : all.keySet()) {
+      all.get(name).run();
+    }
+  }
+
+  private static void call() {
+    Map<String, DoubleSupplier> setUps = new HashMap<>();
+    setUps.put("untraced", Benchmarks::untracedCallNs);
+    setUps.put("bare", () -> untracedCallNs("bare"));
+    setUps.put("hiptrace", () -> tracedCallNs(false));
+    setUps.put("paused", () -> tracedCallNs(true));
+    if (roctracer().isPresent()) {
+      setUps.put("roctracer", () -> untracedCallNs("roctracer"));
+    }
+    Map<String, Sample> ns = Sample.interleave(setUps);
+    Function<String, Sample> added = name -> ns.get(name).minus(ns.get("untraced"));
+    ns.get("untraced").print("hipGetDevice, untraced, ns");
+    added.apply("bare").print("added by a bare callback, ns");
+    added.apply("hiptrace").print("added by hiptrace, ns");
+    added
+        .apply("hiptrace")
+        .over(added.apply("bare"))
+        .print("hiptrace / bare callback (target 2.5)");
+    added.apply("paused").print("added by hiptrace while paused, ns (target 15)");
+    if (roctracer().isPresent()) {
+      added.apply("roctracer").print("added by roctracer, ns");
+      added
+          .apply("hiptrace")
+          .over(added.apply("roctracer"))
+          .print("hiptrace / roctracer (target 0.5)");
+    } else {
+      System.out.println(
+          "roctracer: not run; install it, or set ROCTRACER_LIB to its libroctracer64.so");
+    }
+  }
+
+  private static Optional<String> roctracer() {
+    String installed =
+        System.getenv().getOrDefault("ROCM_PATH", "/opt/rocm") + "/lib/libroctracer64.so";
+    return Optional.of(System.getenv().getOrDefault("ROCTRACER_LIB", installed))
+        .filter(path -> Files.exists(Path.of(path)));
+  }
+
+  private static double untracedCallNs(String... peer) {
+    try (Scratch scratch = Scratch.create()) {
+      App app = App.of(scratch.folder(), CallLoop.class, (Object[]) peer).untraced();
+      app.flags("-Dpeers.library=" + Build.library("peers", "peers"))
+          .env("ROCTRACER_LIB", roctracer().orElse(""));
+      return Scratch.numbers(app.run())[0];
+    }
+  }
+
+  private static double tracedCallNs(boolean paused) {
+    try (Scratch scratch = Scratch.create()) {
+      double[] printed =
+          Scratch.numbers(
+              App.of(scratch.folder(), CallLoop.class).options(paused ? "start=paused" : "").run());
+      scratch.expect(ApiCall.class, paused ? 0 : (long) printed[1]);
+      return printed[0];
+    }
+  }
+
+  private static void size() {
+    Sample.interleave(Map.of("bytes", Benchmarks::bytesPerLaunch))
+        .get("bytes")
+        .print("bytes on disk for a launch, with its op, path and range (target 40)");
+  }
+
+  private static double bytesPerLaunch() {
+    int launches = 500_000;
+    try (Scratch scratch = Scratch.create()) {
+      App.of(scratch.folder(), TwoCallers.class, "Ffm$Generated", launches).run().succeeded();
+      scratch.expect(GpuOp.class, launches);
+      String du =
+          Output.of("du", "-s", "--apparent-size", "-B1", scratch.folder()).succeeded().stdout();
+      return Double.parseDouble(du.substring(0, du.indexOf('\t'))) / launches;
+    }
+  }
+
+  private static double[] paced(boolean traced, int callsPerSecond, int seconds) {
+    try (Scratch scratch = Scratch.create()) {
+      App app = App.of(scratch.folder(), PacedLoop.class, callsPerSecond, seconds);
+      double[] printed =
+          Scratch.numbers(
+              (traced ? app : app.untraced()).start().await(Duration.ofSeconds(seconds * 2L)));
+      if (traced) {
+        scratch.expect(ApiCall.class, (long) printed[0]);
+      }
+      return printed;
+    }
+  }
+
+  private static void rate() {
+    DoubleSupplier millions =
+        () -> {
+          double[] printed = paced(true, 2_500_000, 60);
+          return printed[0] / printed[1] / 1e6;
+        };
+    Sample.interleave(Map.of("rate", millions))
+        .get("rate")
+        .print("million calls a second for 60 s, asking for 2.5, none lost (target 2)");
+  }
+
+  /** One pair of runs, side by side: it takes ten minutes, and nothing in it is timed. */
+  private static void memory() {
+    CompletableFuture<double[]> other =
+        CompletableFuture.supplyAsync(() -> paced(false, 400_000, 600));
+    double[] traced = paced(true, 400_000, 600);
+    double[] untraced = other.join();
+    new Sample(new double[] {traced[2] - untraced[2]})
+        .print("more resident after 1 minute, MB (target 100)");
+    new Sample(new double[] {traced[3] - untraced[3]})
+        .print("more resident after 10 minutes, MB (target 100)");
+    new Sample(new double[] {traced[4] - untraced[4]})
+        .print("more bytes allocated by the calling thread, in all (target 0)");
+  }
+}

@@ -1,0 +1,90 @@
+package dev.hiptrace.it.bench;
+
+import static java.lang.foreign.ValueLayout.ADDRESS;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import dev.hiptrace.it.programs.Hip;
+import java.lang.foreign.Arena;
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.SymbolLookup;
+import java.lang.invoke.MethodHandle;
+import java.util.Arrays;
+
+/**
+ * Calls {@code hipGetDevice} from a Java method. Prints the nanoseconds for a call, and how many it
+ * made.
+ */
+final class CallLoop {
+  static final int BATCH = 100_000;
+  private static final int WARM_UP_BATCHES = 60;
+  private static final int BATCHES = 60;
+
+  private static final MethodHandle GET_DEVICE =
+      link(Hip.find("hipGetDevice"), FunctionDescriptor.of(JAVA_INT, ADDRESS));
+  private static final MemorySegment DEVICE = Arena.global().allocate(JAVA_LONG);
+
+  private CallLoop() {}
+
+  /** What a Java program has to do for roctracer to tell one caller from another. */
+  private static final class Ids {
+    static final SymbolLookup LIBRARY =
+        SymbolLookup.libraryLookup(System.getenv("ROCTRACER_LIB"), Arena.global());
+    static final MethodHandle PUSH =
+        link(
+            LIBRARY.find("roctracer_activity_push_external_correlation_id").get(),
+            FunctionDescriptor.of(JAVA_INT, JAVA_LONG));
+    static final MethodHandle POP =
+        link(
+            LIBRARY.find("roctracer_activity_pop_external_correlation_id").get(),
+            FunctionDescriptor.of(JAVA_INT, JAVA_LONG));
+  }
+
+  /** Takes a peer's name, or nothing. */
+  public static void main(String[] arguments) throws Throwable {
+    String peer = arguments.length > 0 ? arguments[0] : "";
+    if (!peer.isEmpty()) {
+      Hip.check((int) peerFunction(peer).invoke());
+    }
+    double[] perCallNs = new double[WARM_UP_BATCHES + BATCHES];
+    for (int i = 0; i < perCallNs.length; i++) {
+      long beginNs = System.nanoTime();
+      batch(peer.equals("roctracer"));
+      perCallNs[i] = (double) (System.nanoTime() - beginNs) / BATCH;
+    }
+    long calls = (long) BATCH * perCallNs.length;
+    if (!peer.isEmpty() && (int) peerFunction("calls").invoke() < calls) {
+      throw new AssertionError(peer + " missed calls");
+    }
+    System.out.println(
+        new Sample(Arrays.copyOfRange(perCallNs, WARM_UP_BATCHES, perCallNs.length)).median()
+            + " "
+            + calls);
+  }
+
+  static void batch(boolean pushesIds) throws Throwable {
+    for (int i = 0; i < BATCH; i++) {
+      Hip.check(pushesIds ? withId(i) : currentDevice());
+    }
+  }
+
+  private static int currentDevice() throws Throwable {
+    return (int) GET_DEVICE.invokeExact(DEVICE);
+  }
+
+  private static int withId(long id) throws Throwable {
+    return (int) Ids.PUSH.invokeExact(id) | currentDevice() | (int) Ids.POP.invokeExact(0L);
+  }
+
+  private static MethodHandle peerFunction(String name) {
+    SymbolLookup peers =
+        SymbolLookup.libraryLookup(System.getProperty("peers.library"), Arena.global());
+    return link(peers.find("peer_" + name).orElseThrow(), FunctionDescriptor.of(JAVA_INT));
+  }
+
+  private static MethodHandle link(MemorySegment function, FunctionDescriptor shape) {
+    return Linker.nativeLinker().downcallHandle(function, shape);
+  }
+}

@@ -1,0 +1,9 @@
+# Sourced by ./dev bench, after the build, with the names of the benchmarks to run.
+maven -q -pl it-tests -am -DskipTests package >&2
+classes=$root/it-tests/target/test-classes:$dist/lib/cli/*:$root/it-tests/target/dependency/assertj-core.jar
+
+names=()
+for name in "$@"; do [ "$name" = read ] || names+=("$name"); done
+if ((${#names[@]} || !$#)); then
+  java -Dhiptrace.root="$root" -Drounds="${ROUNDS:-7}" -cp "$classes" dev.hiptrace.it.bench.Benchmarks "${names[@]}"
+fi
