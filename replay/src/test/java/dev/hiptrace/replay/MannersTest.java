@@ -4,10 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.hiptrace.replay.terminal.Progress;
 import dev.hiptrace.trace.TraceBuilder;
 import dev.hiptrace.trace.encoding.Layout;
 import java.io.File;
 import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -149,6 +152,18 @@ class MannersTest {
     assertThat(Output.ok("--help").out()).contains("topology", "Exit codes");
     assertThat(Output.ok("--version").out()).startsWith("hiptrace ");
     assertThat(Output.ok("generate-completion").out()).contains("complete -F", "--fail-over");
+  }
+
+  @Test
+  void longWorkDrawsABarAndErasesItAndShortWorkDoesNeither() {
+    StringWriter terminal = new StringWriter();
+    new Progress(new PrintWriter(terminal), "Reading", 1000).close();
+    assertThat(terminal.toString()).isEmpty();
+
+    try (Progress progress = new Progress(new PrintWriter(terminal), "Reading", 1 << 21)) {
+      IntStream.range(0, 1 << 20).forEach(_ -> progress.countRecord());
+    }
+    assertThat(terminal.toString()).containsPattern("Reading +50%").endsWith(" \r");
   }
 
   @Test

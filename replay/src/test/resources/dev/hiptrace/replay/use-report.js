@@ -24,6 +24,7 @@
 
   const before = [canvas.toDataURL(), texts("#timeline .tick").join()];
   click(document.getElementById("zoom-in"));
+  dispatchEvent(new Event("resize"));
   seen.zoomed = canvas.toDataURL() !== before[0] && texts("#timeline .tick").join() !== before[1];
 
   const kernels = [...document.querySelectorAll("section")].find((s) => texts("h2", s)[0] === "Kernels");

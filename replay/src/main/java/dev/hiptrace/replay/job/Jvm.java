@@ -19,6 +19,7 @@ public final class Jvm {
   private final Attribution attribution = new Attribution();
   private final LaunchLedger launches = new LaunchLedger();
   private boolean observed;
+  private int passes;
   private LaunchLedger.@Nullable Unreported unreported;
 
   Jvm(Job job, Trace trace, int number, String label, long shiftNs) {
@@ -36,7 +37,8 @@ public final class Jvm {
 
   /** One pass, in the trace's own order. A record is valid only until the listener returns. */
   public void read(Consumer<TraceRecord> listener) {
-    try (Progress progress = job.progress("Reading " + trace.pid(), trace.approximateRecords())) {
+    try (Progress progress =
+        job.progress("Process " + trace.pid() + ", pass " + ++passes, trace.approximateRecords())) {
       trace.scan(
           record -> {
             observe(record);

@@ -38,13 +38,14 @@
 
   function drawRow(row, top, right) {
     const [from, to] = x.domain();
+    const pixelsPerNs = (right - NAME_WIDTH) / (to - from);
     let paintedUpTo = -Infinity;
     for (const slice of row) {
       if (slice.end < from) continue;
       if (slice.begin > to) break;
-      const left = Math.max(NAME_WIDTH, x(slice.begin));
-      const width = Math.max(1, Math.min(right, x(slice.end)) - left);
-      if (left + width < paintedUpTo + 0.5) continue;
+      const left = NAME_WIDTH + Math.max(0, slice.begin - from) * pixelsPerNs;
+      const width = Math.max(1, NAME_WIDTH + (Math.min(slice.end, to) - from) * pixelsPerNs - left);
+      if (left + width < paintedUpTo + 0.9) continue;
       paintedUpTo = left + width;
       // A block is as solid as it is busy.
       pen.globalAlpha = slice.count > 1 ? Math.min(1, 0.3 + slice.total / (slice.end - slice.begin || 1)) : 1;
@@ -112,12 +113,14 @@
     const width = chartWidth() - 16;
     const density = Math.min(devicePixelRatio, MAX_CANVAS_PIXELS / height);
     const plot = [[NAME_WIDTH, 0], [width, height]];
+    const [from, to] = x.domain();
     whole.range([NAME_WIDTH, width]);
+    const sameView = d3.zoomIdentity.translate(NAME_WIDTH, 0).scale((toNs - fromNs) / (to - from)).translate(-whole(from), 0);
     canvas.attr("width", width * density).attr("height", height * density);
     canvas.style("width", `${width}px`).style("height", `${height}px`);
     pen.scale(density, density);
     d3.select("#timeline .axis").attr("width", width + 16);
-    canvas.call(zoom.extent(plot).translateExtent(plot)).call(zoom.transform, d3.zoomIdentity);
+    canvas.call(zoom.extent(plot).translateExtent(plot)).call(zoom.transform, sameView);
   }
 
   const used = Object.keys(COLOURS).filter((category) => labels.some((label) => label.category === category));
@@ -130,7 +133,7 @@
   canvas.on("pointermove", describe).on("pointerleave", hideTooltip);
   d3.select("#zoom-in").on("click", () => canvas.call(zoom.scaleBy, 3));
   d3.select("#zoom-out").on("click", () => canvas.call(zoom.scaleBy, 1 / 3));
-  d3.select("#zoom-reset").on("click", fit);
+  d3.select("#zoom-reset").on("click", () => canvas.call(zoom.transform, d3.zoomIdentity));
   addEventListener("resize", fit);
   fit();
 }
