@@ -122,8 +122,9 @@ Attribution attribute_range(const Caller* caller, uint64_t kind, uint64_t time_n
 
 bool attribution_prepare(const Caller* caller, uint64_t function) {
   Prepared* prepared = &caller->carrier->prepared;
-  *prepared = (Prepared){attribute(caller, function, now_ns(), 0, true), caller->thread->chain, caller->thread,
-                         &reaches_gpu[hash_mix(function, 0) % COUNT_OF(reaches_gpu)]};
+  *prepared =
+      (Prepared){attribute(caller, function, quick_now_ns(&caller->carrier->clock), 0, true), caller->thread->chain,
+                 caller->thread, &reaches_gpu[hash_mix(function, 0) % COUNT_OF(reaches_gpu)]};
   /* In this mode no callback will come to tell. */
   if (settings.annotate_only) publish(prepared->attribution.path);
   return *prepared->reaches_gpu;

@@ -44,10 +44,10 @@ static void describe_caller(const Caller* caller, Call* call) {
   Carrier* carrier = caller->carrier;
   uint64_t* fields = call->fields;
   caller_await_room(caller);
-  uint64_t begin_ns = now_ns();
+  uint64_t begin_ns = quick_now_ns(&carrier->clock);
   const Attribution attribution = attribute_call(caller, call->signature->id, begin_ns);
   /* The walk is the tracer's time, not the call's. */
-  if (attribution.flags & FLAG_WALKED) begin_ns = now_ns();
+  if (attribution.flags & FLAG_WALKED) begin_ns = quick_now_ns(&carrier->clock);
   fields[FIELD_BEGIN_NS] = begin_ns;
   fields[FIELD_CORRELATION_ID] = next_correlation_id(carrier);
   fields[FIELD_PATH] = attribution.path;
@@ -89,7 +89,8 @@ void call_read_arguments(Call* call, const void* arguments) {
 }
 
 void call_return(Call* call, const void* arguments) {
-  if (call->traced) call->fields[FIELD_DURATION_NS] = now_ns() - call->fields[FIELD_BEGIN_NS];
+  if (call->traced)
+    call->fields[FIELD_DURATION_NS] = quick_now_ns(&current_carrier->clock) - call->fields[FIELD_BEGIN_NS];
   if (arguments && call->signature->has_outputs) signature_read(call->signature, arguments, true, call->fields);
   call->state = CALL_RETURNED;
 }

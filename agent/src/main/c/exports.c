@@ -33,6 +33,8 @@ EXPORTED uint64_t hiptrace_now_ns(void) { return now_ns(); }
 
 EXPORTED void* hiptrace_status(void) { return status_words(); }
 
+EXPORTED const void* hiptrace_tracing(void) { return (const void*)&tracing; }
+
 EXPORTED void* hiptrace_chunks(void) { return rings_chunks(); }
 
 EXPORTED uint64_t hiptrace_extent(void) { return rings_extent(); }

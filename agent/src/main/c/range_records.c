@@ -8,7 +8,7 @@
 void range_begin(Range* range, const Caller* caller, const RangeSource* source) {
   *range = (Range){.origin = source->origin, .method = source->method};
   uint64_t* fields = range->fields;
-  fields[FIELD_BEGIN_NS] = now_ns();
+  fields[FIELD_BEGIN_NS] = quick_now_ns(&caller->carrier->clock);
   thread_describe(caller, fields);
   /* Most automatic ranges hold no GPU call and are never written, so the rest waits until they end. */
   if (range_is_automatic(range)) return;
@@ -32,7 +32,7 @@ void range_find_path(Range* range, const Caller* caller) {
   uint64_t* fields = range->fields;
   if (!fields[FIELD_THREAD_ID]) thread_describe(caller, fields);
   if (!method->frame_id) method->frame_id = define_method(method);
-  const Attribution outer = attribute_range(caller, (uint64_t)method, now_ns(), 1);
+  const Attribution outer = attribute_range(caller, (uint64_t)method, quick_now_ns(&caller->carrier->clock), 1);
   if (!outer.path && !(outer.flags & FLAG_PATH_EXACT)) return;
   fields[FIELD_PATH] = method->frame_id ? define(DEFINITION_PATH, outer.path, method->frame_id, "", 0) : 0;
   fields[FIELD_FLAGS] |= outer.flags & FLAG_PATH_EXACT;
@@ -48,7 +48,9 @@ void range_end(Range* range, RecordKind kind, const AppThread* thread) {
   Carrier* writer = range_is_wanted(range, thread) ? carrier() : NULL;
   if (writer) {
     uint64_t* fields = range->fields;
-    if (kind == RECORD_RANGE) fields[FIELD_DURATION_NS] = now_ns() - fields[FIELD_BEGIN_NS];
+    /* It may have begun by another thread's clock. */
+    const uint64_t end_ns = kind == RECORD_RANGE ? quick_now_ns(&writer->clock) : 0;
+    if (end_ns > fields[FIELD_BEGIN_NS]) fields[FIELD_DURATION_NS] = end_ns - fields[FIELD_BEGIN_NS];
     if (range_is_automatic(range)) {
       Method* method = range->method;
       if (!method->name_id) method->name_id = define_text(DEFINITION_NAME, method->name);

@@ -22,7 +22,7 @@ static void carrier_exit(void* value) {
   Carrier* ended = value;
   call_abandon(ended);
   if (ended->native_thread) thread_end(ended->native_thread);
-  ended->native_thread = NULL;
+  ended->native_thread = ended->platform_thread = NULL;
   ended->in_own_call = false;
   current_carrier = NULL;
   pthread_mutex_lock(&lock);
@@ -56,6 +56,7 @@ static AppThread* thread_create(void) {
 }
 
 void thread_end(AppThread* thread) {
+  if (current_carrier && current_carrier->platform_thread == thread) current_carrier->platform_thread = NULL;
   ranges_close_all(thread);
   pthread_mutex_lock(&lock);
   *(thread->previous ? &thread->previous->next : &live_threads) = thread->next;
@@ -86,10 +87,20 @@ AppThread* java_thread(JNIEnv* jni) {
 bool caller_find(Caller* caller) {
   Carrier* os_thread = caller->carrier = carrier();
   if (!os_thread) return false;
+  if (os_thread->platform_thread) {
+    caller->is_java = true;
+    caller->thread = os_thread->platform_thread;
+    caller->jni = jvm_may_be_called(os_thread->jni) ? os_thread->jni : NULL;
+    return true;
+  }
   JNIEnv* jni = jvm_jni();
   caller->is_java = jni != NULL;
   caller->jni = jni && jvm_may_be_called(jni) ? jni : NULL;
   caller->thread = caller->jni ? java_thread(jni) : jni ? jvm_thread_data() : NULL;
+  if (caller->thread && !caller->thread->is_virtual) {
+    os_thread->jni = jni;
+    os_thread->platform_thread = caller->thread;
+  }
   if (caller->thread) return true;
   caller->jni = NULL;
   if (!os_thread->native_thread) os_thread->native_thread = thread_create();

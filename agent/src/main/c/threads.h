@@ -6,6 +6,7 @@
 
 #include "attribution.h"
 #include "calls.h"
+#include "quick_clock.h"
 #include "rings.h"
 #include "stacks.h"
 
@@ -48,6 +49,10 @@ typedef struct Carrier {
   AppThread* native_thread;
   /* The API that Java is about to call and will give the result of, or zero. */
   uint32_t expected_api;
+  /* Set while the thread is a platform thread of Java's, to spare each call two questions to the JVM. */
+  JNIEnv* jni;
+  AppThread* platform_thread;
+  QuickClock clock;
   Call call;
   uint64_t next_correlation_id;
   Prepared prepared;

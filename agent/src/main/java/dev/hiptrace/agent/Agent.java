@@ -34,11 +34,21 @@ public final class Agent implements Transformer.Host {
             this, new MethodPatterns(options.include), new MethodPatterns(options.exclude));
   }
 
-  /** {@code Premain} calls this, on one thread at a time. */
-  public static void start(String arguments, Instrumentation instrumentation, boolean attached) {
-    if (attached && AttachRequest.isOne(arguments)) {
+  /** {@code Premain} calls this and the next, on one thread at a time. */
+  public static void premain(String arguments, Instrumentation instrumentation) {
+    start(arguments, instrumentation, false);
+  }
+
+  public static void agentmain(String arguments, Instrumentation instrumentation) {
+    if (AttachRequest.isOne(arguments)) {
       new AttachRequest(arguments).answer(instrumentation);
-    } else if (running != null) {
+    } else {
+      start(arguments, instrumentation, true);
+    }
+  }
+
+  private static void start(String arguments, Instrumentation instrumentation, boolean attached) {
+    if (running != null) {
       Messages.say("the agent is loaded twice; the options '" + arguments + "' are not used.");
     } else {
       try {

@@ -3,7 +3,6 @@ package dev.hiptrace.premain;
 import java.io.File;
 import java.lang.instrument.Instrumentation;
 import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.Method;
 import java.net.URL;
 import java.util.jar.JarFile;
 import org.jspecify.annotations.Nullable;
@@ -12,20 +11,20 @@ import org.jspecify.annotations.Nullable;
 public final class Premain {
   private static final int OLDEST_JDK = 22;
 
-  private static @Nullable Method start;
+  private static @Nullable Class<?> agent;
 
   private Premain() {}
 
   public static void premain(@Nullable String options, Instrumentation instrumentation) {
-    start(options, instrumentation, false);
+    start(options, instrumentation, "premain");
   }
 
   public static void agentmain(@Nullable String options, Instrumentation instrumentation) {
-    start(options, instrumentation, true);
+    start(options, instrumentation, "agentmain");
   }
 
   private static synchronized void start(
-      @Nullable String options, Instrumentation instrumentation, boolean attached) {
+      @Nullable String options, Instrumentation instrumentation, String entry) {
     String jdk = System.getProperty("java.specification.version");
     try {
       if (jdk.startsWith("1.") || Integer.parseInt(jdk) < OLDEST_JDK) {
@@ -37,14 +36,16 @@ public final class Premain {
                 + ". Tracing is off.");
         return;
       }
-      if (start == null) {
+      if (agent == null) {
         URL jar = Premain.class.getProtectionDomain().getCodeSource().getLocation();
-        start =
+        agent =
             new AgentLoader(new JarFile(new File(jar.toURI())))
-                .loadClass("dev.hiptrace.agent.Agent")
-                .getMethod("start", String.class, Instrumentation.class, boolean.class);
+                .loadClass("dev.hiptrace.agent.Agent");
       }
-      start.invoke(null, options == null ? "" : options, instrumentation, attached);
+      // With this method's own parameters, for which the JDK has made its reflection code already.
+      agent
+          .getMethod(entry, String.class, Instrumentation.class)
+          .invoke(null, options == null ? "" : options, instrumentation);
     } catch (Throwable failure) {
       // An exception from premain would end the JVM.
       Throwable cause = failure instanceof InvocationTargetException ? failure.getCause() : failure;

@@ -17,6 +17,10 @@ final class HipResults {
   private static final MemorySegment EXPECT = ProbeLibrary.access().find("hiptrace_expect");
   private static final MemorySegment DELIVER = ProbeLibrary.access().find("hiptrace_deliver");
 
+  private static final MemorySegment TRACING = Probe.tracingFlag();
+
+  private static final MethodHandle IS_TRACING =
+      Downcalls.findStatic(HipResults.class, "isTracing", methodType(boolean.class));
   private static final MethodHandle BEFORE =
       Downcalls.findStatic(HipResults.class, "before", methodType(void.class, int.class));
   private static final MethodHandle AFTER =
@@ -25,9 +29,16 @@ final class HipResults {
   private HipResults() {}
 
   static MethodHandle wrap(MethodHandle handle, int api) {
-    return MethodHandles.filterReturnValue(
-        MethodHandles.foldArguments(handle, MethodHandles.insertArguments(BEFORE, 0, api)),
-        MethodHandles.insertArguments(AFTER, 0, api));
+    MethodHandle bracketed =
+        MethodHandles.filterReturnValue(
+            MethodHandles.foldArguments(handle, MethodHandles.insertArguments(BEFORE, 0, api)),
+            MethodHandles.insertArguments(AFTER, 0, api));
+    return MethodHandles.guardWithTest(IS_TRACING, bracketed, handle);
+  }
+
+  /** A stale answer does no harm: the probe can do without Java's result. */
+  static boolean isTracing() {
+    return TRACING.get(JAVA_INT, 0) != 0;
   }
 
   static void before(int api) throws Throwable {

@@ -85,6 +85,11 @@ public final class Probe {
     return memory(call("status", 0), Layout.STATUS_BYTES);
   }
 
+  /** An int that is zero while tracing is off. */
+  static MemorySegment tracingFlag() {
+    return memory(call("tracing", 0), Integer.BYTES);
+  }
+
   /** The chunks of the {@code rings} file that have been used so far. */
   public static MemorySegment chunks() {
     return memory(call("chunks", 0), call("extent", 0) * Layout.CHUNK_BYTES);
