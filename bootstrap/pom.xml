@@ -14,4 +14,15 @@
     <!-- An application that depends on the API must still run on an old JDK. -->
     <maven.compiler.release>8</maven.compiler.release>
   </properties>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -12,7 +12,12 @@ final class AgentThreads implements Thread.UncaughtExceptionHandler {
     while (root.getParent() != null) {
       root = root.getParent();
     }
-    Thread thread = new Thread(root, task, "hiptrace-" + job, 0, false);
+    Thread thread =
+        new Thread(root, task, "hiptrace-" + job, 0, false) {
+          // Some applications interrupt every thread, which would close a queue's channel.
+          @Override
+          public void interrupt() {}
+        };
     thread.setDaemon(true);
     thread.setContextClassLoader(AgentThreads.class.getClassLoader());
     thread.setUncaughtExceptionHandler(new AgentThreads());
@@ -20,9 +25,8 @@ final class AgentThreads implements Thread.UncaughtExceptionHandler {
     return thread;
   }
 
-  /** Waits, or less if unparked. An interrupt from the application must not make a loop spin. */
+  /** Waits, or less if unparked. */
   static void rest(long nanoseconds) {
-    Thread.interrupted();
     LockSupport.parkNanos(nanoseconds);
   }
 

@@ -34,8 +34,12 @@ final class Drain implements Runnable {
   private final Notices notices;
   private final RingCopier copier;
   private final BlockingQueue<CountDownLatch> requests = new LinkedBlockingQueue<>();
+
+  /** A pass that was waited for in vain. Nobody waits again until it is done. */
+  private volatile CountDownLatch overdue = new CountDownLatch(0);
+
   private volatile boolean closing;
-  private boolean stopped;
+  private volatile boolean stopped;
 
   Drain(Path folder, long maxBytes, Notices notices) {
     this.folder = folder;
@@ -52,9 +56,14 @@ final class Drain implements Runnable {
 
   /** Returns once the records written so far are in a queue. */
   void awaitPass() {
+    CountDownLatch done = hurry();
+    if (overdue.getCount() > 0) {
+      return;
+    }
     boolean interrupted = Thread.interrupted();
     try {
-      if (!hurry().await(MAX_PASS_SECONDS, TimeUnit.SECONDS)) {
+      if (!done.await(MAX_PASS_SECONDS, TimeUnit.SECONDS)) {
+        overdue = done;
         notices.add("a flush gave up waiting for the disk");
       }
     } catch (InterruptedException e) {
@@ -66,13 +75,13 @@ final class Drain implements Runnable {
   }
 
   /** While stopped, the trace keeps the end time that it has now. */
-  synchronized void setStopped(boolean isStopped) {
+  void setStopped(boolean isStopped) {
     markAlive();
     stopped = isStopped;
   }
 
-  private synchronized void markAlive() {
-    if (!stopped) {
+  private void markAlive() {
+    if (!stopped && Probe.isOpen()) {
       StatusWords.set(StatusWord.LAST_SEEN_NS, Probe.nowNs());
     }
   }
@@ -128,7 +137,8 @@ final class Drain implements Runnable {
     } catch (OutOfMemoryError heapIsFullForNow) {
       return false;
     } catch (IOException | RuntimeException | Error e) {
-      Probe.fail("cannot write " + folder + " (" + Messages.reason(e) + ")");
+      String reason = Files.exists(folder) ? Messages.reason(e) : "it has been deleted";
+      Probe.fail("cannot write " + folder + " (" + reason + ")");
       return false;
     }
   }

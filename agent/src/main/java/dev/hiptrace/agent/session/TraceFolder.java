@@ -96,8 +96,11 @@ final class TraceFolder {
     }
   }
 
-  /** Deletes a folder that holds only files. */
+  /** Deletes a folder that holds only files, unless someone has cleared it away already. */
   static void delete(Path folder) throws IOException {
+    if (!Files.exists(folder)) {
+      return;
+    }
     try (DirectoryStream<Path> files = Files.newDirectoryStream(folder)) {
       for (Path file : files) {
         Files.delete(file);

@@ -13,6 +13,7 @@ public final class App {
   private final List<String> launch;
   private final List<String> flags = new ArrayList<>();
   private final Map<String, String> environment = new HashMap<>();
+  private List<String> wrapper = List.of();
   private String options = "";
   private boolean traced = true;
   private boolean nativeAccess = true;
@@ -54,6 +55,12 @@ public final class App {
     return env("HIP_VERSION", version);
   }
 
+  /** Runs the JVM through another command, such as {@code nsenter}. */
+  public App through(String... command) {
+    wrapper = List.of(command);
+    return this;
+  }
+
   public App untraced() {
     traced = false;
     return this;
@@ -75,6 +82,7 @@ public final class App {
     }
     command.addAll(launch);
     command.set(1, Build.JDK.resolve("bin/java").toString());
+    command.addAll(0, wrapper);
     ProcessBuilder builder = new ProcessBuilder(command).directory(folder.toFile());
     builder.environment().putAll(environment);
     return new Running(builder);

@@ -2,51 +2,105 @@ package dev.hiptrace.trace.encoding;
 
 import static java.util.Objects.requireNonNull;
 
+import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.Locale;
 import net.openhft.chronicle.bytes.Bytes;
 import net.openhft.chronicle.queue.ExcerptAppender;
+import net.openhft.chronicle.queue.RollCycles;
 import net.openhft.chronicle.queue.impl.single.SingleChronicleQueue;
 import net.openhft.chronicle.queue.impl.single.SingleChronicleQueueBuilder;
 import net.openhft.chronicle.wire.DocumentContext;
 
-/** Appends pieces to one Chronicle queue. One thread makes it, uses it and closes it. */
+/**
+ * Appends pieces to one Chronicle queue. One thread makes it, uses it and closes it.
+ *
+ * <p>Chronicle maps sparse files, and touching a hole on a full disk raises SIGBUS, which the JVM
+ * does not always survive. So its files are made here, and filled with zeros ahead of it.
+ */
 public final class QueueWriter implements AutoCloseable {
   /** Chronicle's default makes an empty trace look like 80 MiB. */
   private static final int BLOCK_BYTES = 1 << 20;
 
+  private static final RollCycles CYCLE = RollCycles.FAST_DAILY;
+
+  /** More than one append touches: an excerpt, and two pages of Chronicle's index. */
+  private static final int LEAD_BYTES = 192 << 10;
+
+  /** Left on the disk for the application, and for the notice that tracing has stopped. */
+  private static final long SPARE_DISK_BYTES = 2 << 20;
+
+  private static final byte[] ZEROS = new byte[64 << 10];
+
+  private final Path file;
   private final SingleChronicleQueue queue;
   private final ExcerptAppender appender;
   private final byte[] excerptBytes = new byte[Piece.MAX_BYTES];
   private final ByteBuffer excerpt = ByteBuffer.wrap(excerptBytes).order(ByteOrder.LITTLE_ENDIAN);
   private long sizeBytes;
+  private long filledBytes;
 
   /** Starts a queue that follows {@code earlierRecords} records which it will not repeat. */
-  public QueueWriter(Path folder, long earlierRecords) {
+  public QueueWriter(Path folder, long earlierRecords) throws IOException {
+    fill(createPrivate(folder.resolve(SingleChronicleQueue.QUEUE_METADATA_FILE)), 0, ZEROS.length);
     // A clock that stands still keeps Chronicle from rolling by time: a queue is one file.
-    long nowMs = System.currentTimeMillis();
+    Instant now = Instant.now();
     queue =
         SingleChronicleQueueBuilder.binary(folder)
+            .rollCycle(CYCLE)
             .blockSize(BLOCK_BYTES)
-            .timeProvider(() -> nowMs)
+            .timeProvider(now::toEpochMilli)
             .build();
     appender = queue.createAppender();
+    String day =
+        DateTimeFormatter.ofPattern(CYCLE.format(), Locale.ROOT)
+            .format(now.atOffset(ZoneOffset.UTC));
+    file = createPrivate(folder.resolve(day + SingleChronicleQueue.SUFFIX));
     append(new Piece(Piece.QUEUE_HEADER, earlierRecords, 0, Layout.buffer(0)));
   }
 
   /** When this returns, the piece survives the death of the process. */
-  public void append(Piece piece) {
+  public void append(Piece piece) throws IOException {
+    if (filledBytes < sizeBytes + LEAD_BYTES) {
+      filledBytes = fill(file, filledBytes, sizeBytes + 2 * LEAD_BYTES);
+    }
     piece.writeTo(excerpt);
     try (DocumentContext document = appender.writingDocument()) {
       Bytes<?> bytes = requireNonNull(document.wire()).bytes();
       bytes.write(excerptBytes, 0, excerpt.limit());
+      sizeBytes = bytes.writePosition();
     }
-    sizeBytes += Integer.BYTES + excerpt.limit();
   }
 
   public long sizeBytes() {
     return sizeBytes;
+  }
+
+  private static Path createPrivate(Path file) throws IOException {
+    return Files.createFile(
+        file, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+  }
+
+  /** Returns where the zeros end, which may be past {@code toBytes}. */
+  private static long fill(Path file, long fromBytes, long toBytes) throws IOException {
+    if (file.toFile().getUsableSpace() < SPARE_DISK_BYTES) {
+      throw new IOException("its disk is full");
+    }
+    try (RandomAccessFile out = new RandomAccessFile(file.toFile(), "rw")) {
+      out.seek(fromBytes);
+      while (out.getFilePointer() < toBytes) {
+        out.write(ZEROS);
+      }
+      return out.getFilePointer();
+    }
   }
 
   @Override
