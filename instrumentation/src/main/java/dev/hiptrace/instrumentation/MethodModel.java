@@ -58,13 +58,17 @@ final class MethodModel extends MethodVisitor {
     this.name = name;
   }
 
+  boolean isBridge() {
+    return (access & Opcodes.ACC_BRIDGE) != 0;
+  }
+
   boolean isNative() {
     return (access & Opcodes.ACC_NATIVE) != 0;
   }
 
   @Override
   public @Nullable AnnotationVisitor visitAnnotation(String descriptor, boolean visible) {
-    if (!descriptor.equals(ClassScan.TRACED) || (access & Opcodes.ACC_BRIDGE) != 0) {
+    if (!descriptor.equals(ClassScan.TRACED) || isBridge()) {
       return null;
     }
     tracedGroup = "";

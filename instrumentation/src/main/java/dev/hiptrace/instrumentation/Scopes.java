@@ -4,8 +4,6 @@ import dev.hiptrace.hooks.HiptraceHooks;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** Decides which methods of a class get a scope, and which of those a range. */
@@ -17,11 +15,16 @@ final class Scopes {
   private final MethodPatterns included;
   private final MethodPatterns excluded;
   private final Transformer.Host host;
-  private final Map<String, Integer> ids = new HashMap<>();
-  private final Set<String> scoped = ConcurrentHashMap.newKeySet();
+  private final ScopedMethods methods;
 
-  Scopes(Reach reach, MethodPatterns included, MethodPatterns excluded, Transformer.Host host) {
+  Scopes(
+      Reach reach,
+      ScopedMethods methods,
+      MethodPatterns included,
+      MethodPatterns excluded,
+      Transformer.Host host) {
     this.reach = reach;
+    this.methods = methods;
     this.included = included;
     this.excluded = excluded;
     this.host = host;
@@ -36,34 +39,30 @@ final class Scopes {
     Map<MethodModel, Integer> chosen = new HashMap<>();
     for (Map.Entry<String, MethodModel> entry : model.methods.entrySet()) {
       MethodModel method = entry.getValue();
-      boolean isTraced = method.tracedGroup != null;
-      boolean isMain = method.name.equals("main") && nearGpu;
-      boolean isIncluded = included.matches(model.name, method.name);
-      boolean isWanted =
-          isTraced || isMain || isIncluded || reach.contains(model.name, method.name);
-      int id =
-          isWanted && canScope(model, method)
-              ? idOf(model.name, isTraced ? entry.getKey() : method.name)
-              : -1;
+      boolean isNamed =
+          method.tracedGroup != null
+              || (method.name.equals("main") && nearGpu)
+              || (!method.isBridge() && included.matches(model.name, method.name));
+      if (!(isNamed || reach.contains(model.name, method.name)) || !canScope(model, method)) {
+        continue;
+      }
+      int id = methods.idOf(model.name, method.name, entry.getKey());
       if (id < 0) {
+        host.notice(
+            HiptraceHooks.MAX_METHODS
+                + " methods have scopes, which is the limit; no more get one");
         continue;
       }
       chosen.put(method, id);
-      if (isTraced
-          || isMain
-          || isIncluded
-          || reach.reachingLines(method, nearGpu) >= linesForRange) {
-        time(id, model.name, method.name, method.tracedName, method.tracedGroup);
+      if (isNamed
+          || reach.reachingLines(method, nearGpu) >= linesForRange
+          || methods.isLearnedCaller(model.name, method.name)) {
+        ScopedMethods.time(id, model.name, method.name, method.tracedName, method.tracedGroup);
       }
     }
-    if (chosen.isEmpty()) {
-      return null;
-    }
-    byte[] rewritten = ClassFiles.rewrite(scan.bytes, new ScopeRewriter(model, chosen));
-    for (MethodModel method : chosen.keySet()) {
-      scoped.add(model.name + "." + method.name);
-    }
-    return rewritten;
+    return chosen.isEmpty()
+        ? null
+        : ClassFiles.rewrite(scan.bytes, new ScopeRewriter(model, chosen));
   }
 
   private boolean canScope(ClassModel model, MethodModel method) {
@@ -81,43 +80,6 @@ final class Scopes {
       host.notice(dotted(model.name) + "." + method.name + " has no scope: " + obstacle);
     }
     return obstacle == null;
-  }
-
-  boolean hasScope(String owner, String method) {
-    return scoped.contains(owner + "." + method);
-  }
-
-  synchronized boolean hasRanges(String owner, String method) {
-    Integer id = ids.get(owner + "." + method);
-    return id != null && HiptraceHooks.isTimed(id);
-  }
-
-  void giveRanges(String owner, String method) {
-    int id = idOf(owner, method);
-    if (id >= 0) {
-      time(id, owner, method, "", null);
-    }
-  }
-
-  private static void time(
-      int id, String owner, String method, String name, @Nullable String group) {
-    String className = dotted(owner);
-    HiptraceHooks.time(
-        id, className, method, name.isEmpty() ? className + "." + method : name, group);
-  }
-
-  /** Returns a negative number once there are too many. */
-  private synchronized int idOf(String owner, String method) {
-    Integer known = ids.get(owner + "." + method);
-    if (known != null) {
-      return known;
-    }
-    if (ids.size() == HiptraceHooks.MAX_METHODS) {
-      host.notice(ids.size() + " methods have scopes, which is the limit; no more get one");
-      return -1;
-    }
-    ids.put(owner + "." + method, ids.size());
-    return ids.size() - 1;
   }
 
   static String dotted(String internalName) {

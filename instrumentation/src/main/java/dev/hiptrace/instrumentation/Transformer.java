@@ -33,7 +33,8 @@ public final class Transformer implements ClassFileTransformer {
   private final MethodPatterns included;
   private final Reach reach = new Reach();
   private final LookAhead lookAhead = new LookAhead();
-  private final Scopes scopes;
+  private final ScopedMethods methods = new ScopedMethods();
+  private final MethodPatterns excluded;
 
   /** Classes whose native methods and method handles are taken to be a GPU's. */
   private final Set<String> nearGpu = ConcurrentHashMap.newKeySet();
@@ -41,7 +42,7 @@ public final class Transformer implements ClassFileTransformer {
   public Transformer(Host host, MethodPatterns included, MethodPatterns excluded) {
     this.host = host;
     this.included = included;
-    scopes = new Scopes(reach, included, excluded, host);
+    this.excluded = excluded;
   }
 
   @Override
@@ -98,7 +99,9 @@ public final class Transformer implements ClassFileTransformer {
     boolean isNearGpu = scan.namesGpu() || nearGpu.contains(name);
     boolean isWanted =
         isNearGpu || scan.hasTracedMethods() || included.mayMatch(name) || reach.concerns(scan);
-    return isWanted && host.loadProbe() ? scopes.apply(scan, isNearGpu) : null;
+    return isWanted && host.loadProbe()
+        ? new Scopes(reach, methods, included, excluded, host).apply(scan, isNearGpu)
+        : null;
   }
 
   private void analyseAhead(Collection<ClassScan> scans) {
@@ -136,16 +139,16 @@ public final class Transformer implements ClassFileTransformer {
     String owner = internal(className);
     return ClassScan.isApplicationClass(owner)
         && reach.add(owner, method)
-        && !scopes.hasScope(owner, method);
+        && !methods.contains(owner, method);
   }
 
   public boolean hasRanges(String className, String method) {
-    return scopes.hasRanges(internal(className), method);
+    return methods.hasRanges(internal(className), method);
   }
 
   /** Takes effect at once if the method has a scope, and else when it gets one. */
   public void giveRanges(String className, String method) {
-    scopes.giveRanges(internal(className), method);
+    methods.learnCaller(internal(className), method);
   }
 
   private static String internal(String className) {
