@@ -102,14 +102,15 @@ final class ChunkDecoder {
     }
 
     long varint() {
-      long value = 0;
-      for (int shift = 0; ; shift += 7) {
-        byte next = bytes[position++];
+      int at = position;
+      byte next = bytes[at++];
+      long value = next & 0x7fL;
+      for (int shift = 7; next < 0; shift += 7) {
+        next = bytes[at++];
         value |= (next & 0x7fL) << shift;
-        if (next >= 0) {
-          return value;
-        }
       }
+      position = at;
+      return value;
     }
 
     String text(int length) {

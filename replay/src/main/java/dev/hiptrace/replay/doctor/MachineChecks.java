@@ -132,8 +132,8 @@ final class MachineChecks {
       }
     }
     list.problem(
-        "no libcupti.so, which tracing CUDA needs",
-        "Install the CUDA toolkit's CUPTI, and put it on LD_LIBRARY_PATH.");
+        "no libcupti.so, which tracing CUDA needs, on LD_LIBRARY_PATH or in " + toolkit,
+        "Install it, or give the agent cupti=PATH. The agent also looks in conda and Python environments.");
   }
 
   private static boolean loads(String library) {

@@ -29,12 +29,12 @@ public final class Durations {
   private static final int MAX_EXACT_VALUES = 1024;
   private static final int HISTOGRAM_BYTES = 32 << 10;
 
-  /** Hundreds of histograms do not fit the CPU's cache, so each gets its values in batches. */
-  private static final int BATCH_VALUES = 64;
-
   private final Budget budget;
 
-  /** All values until there is a histogram; from then on, those not yet in it. */
+  /**
+   * All values until there is a histogram; from then on, its next batch. Hundreds of histograms do
+   * not fit the CPU's cache.
+   */
   private long[] values = new long[2];
 
   private int size;
@@ -82,9 +82,6 @@ public final class Durations {
       histogram.recordValue(values[i]);
     }
     size = 0;
-    if (values.length > BATCH_VALUES) {
-      values = new long[BATCH_VALUES];
-    }
   }
 
   /** Takes over all of another's values, and returns this. */
