@@ -42,6 +42,8 @@ void definitions_open(int file) {
   pthread_mutex_unlock(&lock);
 }
 
+void definitions_abandon(void) { output = -1; }
+
 static Allowance* allowance_of(DefinitionKind kind) {
   if (kind == DEFINITION_LABEL || kind == DEFINITION_RANGES) return &labels;
   return kind == DEFINITION_FRAME || kind == DEFINITION_PATH ? &paths : &others;

@@ -3,6 +3,9 @@
 
 void definitions_open(int file);
 
+/* Writes no more. Only where no other thread can be here, as after a fork. */
+void definitions_abandon(void);
+
 /* Returns the same id for the same contents, or zero once the table is full or the file cannot be written. */
 uint32_t define(DefinitionKind kind, uint32_t first, uint32_t second, const char* text, size_t length);
 

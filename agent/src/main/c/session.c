@@ -62,6 +62,14 @@ static int open_files(int folder) {
   return 0;
 }
 
+/* A child that native code forks shares the files and their mappings, and must not write its parent's trace. */
+static void leave_to_parent(void) {
+  state = FAILED;
+  status = NULL;
+  windows_abandon();
+  definitions_abandon();
+}
+
 int session_open(const char* folder, const char* api_patterns) {
   const int directory = open(folder, O_DIRECTORY | O_CLOEXEC);
   if (directory < 0) return errno;
@@ -69,6 +77,7 @@ int session_open(const char* folder, const char* api_patterns) {
   const int error = open_files(directory);
   close(directory);
   selected_apis = strdup(api_patterns);
+  pthread_atfork(NULL, NULL, leave_to_parent);
   state = error ? FAILED : OPEN;
   return error;
 }

@@ -1,5 +1,8 @@
 #include "ranges.h"
 
+#include <sys/wait.h>
+#include <unistd.h>
+
 #include "check.h"
 #include "read_back.h"
 
@@ -53,6 +56,23 @@ TEST(ranges_past_the_depth_limit_are_counted_and_their_pops_close_nothing) {
   for (int i = 0; i < MAX_DEPTH; i++) pop(FROM_API);
   CHECK_EQUAL(collect(), MAX_DEPTH);
   CHECK_EQUAL(status_get(STATUS_TABLE_OVERFLOWS), 10);
+  CHECK_EQUAL(status_get(STATUS_UNBALANCED_POPS), 0);
+}
+
+TEST(a_forked_child_writes_nothing_into_the_trace) {
+  open_trace(1, false);
+  push("parent", FROM_ROCTX);
+  pop(FROM_ROCTX);
+  const uint32_t defined = count_definitions();
+  if (!fork()) {
+    push("child", FROM_ROCTX);
+    for (int i = 0; i < 2; i++) pop(FROM_ROCTX);
+    _exit(0);
+  }
+  int status;
+  CHECK(wait(&status) > 0 && status == 0);
+  CHECK_EQUAL(collect(), 1);
+  CHECK_EQUAL(count_definitions(), defined);
   CHECK_EQUAL(status_get(STATUS_UNBALANCED_POPS), 0);
 }
 

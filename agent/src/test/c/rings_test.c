@@ -89,6 +89,14 @@ TEST(rings_that_nobody_drains_count_what_they_drop) {
   CHECK_EQUAL(received + status_get(STATUS_LOST_BUFFER_FULL), WRITERS * RECORDS_EACH);
 }
 
+TEST(rings_stop_waiting_for_a_drain_that_never_comes) {
+  open_trace(4, true);
+  on_threads(WRITERS, write_samples);
+  drain_pass(compare_with_sample);
+  CHECK(received < WRITERS * RECORDS_EACH);
+  CHECK_EQUAL(received + status_get(STATUS_LOST_BUFFER_FULL), WRITERS * RECORDS_EACH);
+}
+
 TEST(idle_rings_do_not_use_up_the_buffer) {
   static Ring rings[100];
   open_trace(2, false);

@@ -106,10 +106,14 @@ final class Drain implements Runnable {
       }
       boolean ticks = request != null || nowNs - lastTickNs > TICK_NS;
       lastTickNs = ticks ? nowNs : lastTickNs;
-      busy =
-          Probe.isOpen() && pass(ticks, request != null || nowNs - startNs > FIRST_COPY_NS, closed);
-      if (request != null) {
-        request.countDown();
+      try {
+        busy =
+            Probe.isOpen()
+                && pass(ticks, request != null || nowNs - startNs > FIRST_COPY_NS, closed);
+      } finally {
+        if (request != null) {
+          request.countDown();
+        }
       }
     }
   }
@@ -135,7 +139,7 @@ final class Drain implements Runnable {
       }
       return busy;
     } catch (OutOfMemoryError heapIsFullForNow) {
-      return false;
+      throw heapIsFullForNow;
     } catch (IOException | RuntimeException | Error e) {
       String reason = Files.exists(folder) ? Messages.reason(e) : "it has been deleted";
       Probe.fail("cannot write " + folder + " (" + reason + ")");

@@ -59,8 +59,8 @@ public final class Learner implements Runnable {
           addScopes(strain != lastStrain);
         }
         lastStrain = strain;
-      } catch (IOException | OutOfMemoryError e) {
-        // The drain reports a folder that is gone; a full heap may pass.
+      } catch (IOException e) {
+        // The drain reports a folder that is gone.
       }
     }
   }

@@ -12,6 +12,9 @@ final class Schedule implements Runnable {
   private final long startNs = System.nanoTime();
   private boolean cancelled;
 
+  /** Where to carry on after a full heap. */
+  private long pastPeriodsNs;
+
   Schedule(Options options) {
     this.options = options;
   }
@@ -30,10 +33,11 @@ final class Schedule implements Runnable {
 
   @Override
   public void run() {
-    long beginNs = options.startPaused ? awaitTrigger() : startNs + options.delayNs;
+    long beginNs = options.startPaused ? awaitTrigger() : startNs + options.delayNs + pastPeriodsNs;
     boolean goesOn = options.delayNs == 0 || switchAt(beginNs, true);
     while (goesOn && options.durationNs > 0 && switchAt(beginNs + options.durationNs, false)) {
       beginNs += options.periodNs;
+      pastPeriodsNs += options.periodNs;
       goesOn = options.periodNs > 0 && switchAt(beginNs, true);
     }
   }

@@ -31,11 +31,12 @@ public final class Session {
     Messages.say(
         (options.annotateOnly() ? "annotating for another tool; notices go to " : "tracing to ")
             + folder);
-    schedule.start();
     AgentThreads.start("drain", drain);
     if (!options.stacks.equals("off")) {
       learner.start(folder);
     }
+    // Last, so that tracing stays off if no thread can be started.
+    schedule.start();
   }
 
   /** Returns once the work launched so far is in a queue, or the time for that is up. */

@@ -2,6 +2,7 @@ package dev.hiptrace.trace.encoding;
 
 import static java.util.Objects.requireNonNull;
 
+import java.io.File;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.ByteBuffer;
@@ -40,17 +41,21 @@ public final class QueueWriter implements AutoCloseable {
 
   private static final byte[] ZEROS = new byte[64 << 10];
 
-  private final Path file;
+  private final File folder;
+  private final RandomAccessFile file;
   private final SingleChronicleQueue queue;
   private final ExcerptAppender appender;
   private final byte[] excerptBytes = new byte[Piece.MAX_BYTES];
   private final ByteBuffer excerpt = ByteBuffer.wrap(excerptBytes).order(ByteOrder.LITTLE_ENDIAN);
   private long sizeBytes;
-  private long filledBytes;
 
   /** Starts a queue that follows {@code earlierRecords} records which it will not repeat. */
   public QueueWriter(Path folder, long earlierRecords) throws IOException {
-    fill(createPrivate(folder.resolve(SingleChronicleQueue.QUEUE_METADATA_FILE)), 0, ZEROS.length);
+    this.folder = folder.toFile();
+    try (RandomAccessFile metadata =
+        createPrivate(folder.resolve(SingleChronicleQueue.QUEUE_METADATA_FILE))) {
+      fill(metadata, ZEROS.length);
+    }
     // A clock that stands still keeps Chronicle from rolling by time: a queue is one file.
     Instant now = Instant.now();
     queue =
@@ -69,8 +74,8 @@ public final class QueueWriter implements AutoCloseable {
 
   /** When this returns, the piece survives the death of the process. */
   public void append(Piece piece) throws IOException {
-    if (filledBytes < sizeBytes + LEAD_BYTES) {
-      filledBytes = fill(file, filledBytes, sizeBytes + 2 * LEAD_BYTES);
+    if (file.getFilePointer() < sizeBytes + LEAD_BYTES) {
+      fill(file, sizeBytes + 2 * LEAD_BYTES);
     }
     piece.writeTo(excerpt);
     try (DocumentContext document = appender.writingDocument()) {
@@ -84,28 +89,26 @@ public final class QueueWriter implements AutoCloseable {
     return sizeBytes;
   }
 
-  private static Path createPrivate(Path file) throws IOException {
-    return Files.createFile(
-        file, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+  private static RandomAccessFile createPrivate(Path path) throws IOException {
+    Files.createFile(
+        path, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+    return new RandomAccessFile(path.toFile(), "rw");
   }
 
-  /** Returns where the zeros end, which may be past {@code toBytes}. */
-  private static long fill(Path file, long fromBytes, long toBytes) throws IOException {
-    if (file.toFile().getUsableSpace() < SPARE_DISK_BYTES) {
+  /** Goes on from where the last zeros ended, which Chronicle has not reached. */
+  private void fill(RandomAccessFile out, long toBytes) throws IOException {
+    if (folder.getUsableSpace() < SPARE_DISK_BYTES) {
       throw new IOException("its disk is full");
     }
-    try (RandomAccessFile out = new RandomAccessFile(file.toFile(), "rw")) {
-      out.seek(fromBytes);
-      while (out.getFilePointer() < toBytes) {
-        out.write(ZEROS);
-      }
-      return out.getFilePointer();
+    while (out.getFilePointer() < toBytes) {
+      out.write(ZEROS);
     }
   }
 
   @Override
-  public void close() {
+  public void close() throws IOException {
     appender.close();
     queue.close();
+    file.close();
   }
 }
