@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** Safepoints and long monitor waits, from the JDK's flight recorder. */
 final class FlightEvents implements Runnable {
   private static final Duration LONG_WAIT = Duration.ofMillis(10);
-  private static final Duration LAST_EVENTS = Duration.ofSeconds(2);
+  private static final Duration MAX_WAIT = Duration.ofSeconds(15);
 
   private final Notices notices;
   private final long epochOffsetNs = TraceFolder.epochOffsetNs();
@@ -49,6 +49,7 @@ final class FlightEvents implements Runnable {
       stream.enable("jdk.JavaMonitorEnter").withThreshold(LONG_WAIT).withoutStackTrace();
       stream.onEvent("jdk.ExecuteVMOperation", this::onOperation);
       stream.onEvent("jdk.JavaMonitorEnter", this::onMonitor);
+      // Only then has it opened the recorder's file, which the recorder deletes at exit.
       stream.onMetadata(_ -> started.countDown());
       stream.start();
     } catch (RuntimeException | LinkageError e) {
@@ -85,7 +86,7 @@ final class FlightEvents implements Runnable {
 
   private static void await(CountDownLatch latch) {
     try {
-      var _ = latch.await(LAST_EVENTS.toNanos(), TimeUnit.NANOSECONDS);
+      var _ = latch.await(MAX_WAIT.toNanos(), TimeUnit.NANOSECONDS);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }

@@ -33,6 +33,7 @@ public final class Learner implements Runnable {
   private @Nullable PathTable paths;
   private int pathsLearned;
   private long lastStrain;
+  private long idleRounds;
 
   public Learner(Instrumentation jvm, Transformer transformer, Transformer.Host host) {
     this.jvm = jvm;
@@ -55,7 +56,10 @@ public final class Learner implements Runnable {
       try {
         boolean learned = learnNewPaths();
         long strain = Probe.strain();
-        if (!unscopedClasses.isEmpty() && (learned || strain != lastStrain)) {
+        // Asking which classes are in use stops the JVM, so that is tried ever more rarely.
+        idleRounds = learned ? 0 : idleRounds + 1;
+        if (!unscopedClasses.isEmpty()
+            && (Long.bitCount(idleRounds) <= 1 || strain != lastStrain)) {
           addScopes(strain != lastStrain);
         }
         lastStrain = strain;
