@@ -7,6 +7,7 @@ import dev.hiptrace.replay.job.ProcessFacts;
 import dev.hiptrace.replay.measure.BusyTime;
 import dev.hiptrace.replay.measure.Resources;
 import dev.hiptrace.trace.GpuOp;
+import dev.hiptrace.trace.ThreadRecord;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -28,10 +29,12 @@ final class ByDevice implements Resources.Listener {
     this.filter = filter;
   }
 
-  void add(GpuOp op) {
-    Device device = device(op.device().orElse(-1));
-    device.ops++;
-    device.time.add(op);
+  void add(ThreadRecord work) {
+    if (work instanceof GpuOp op) {
+      Device device = device(op.device().orElse(-1));
+      device.ops++;
+      device.time.add(op);
+    }
   }
 
   @Override

@@ -42,6 +42,14 @@ public final class Summarizer {
 
   private record Unfinished(String name, String thread, @Nullable JavaPath path, long beginNs) {}
 
+  /**
+   * Adds a call or an op to one table. Behind an interface, each is compiled by itself; inlined
+   * into one method they outgrow the JIT's limits, and take a third longer.
+   */
+  private interface Counter {
+    void add(ThreadRecord work, long durationNs);
+  }
+
   private final class Copies {
     final Durations times = new Durations(budget);
     long bytes;
@@ -72,18 +80,20 @@ public final class Summarizer {
     Predicate<ThreadRecord> wanted = filter.forRecordsOf(jvm);
     ByDevice byDevice = new ByDevice(jvm, filter);
     Resources resources = new Resources(byDevice);
+    Counter[] counters = {
+      byPath::add, byRange::add, (work, _) -> byDevice.add(work), this::addByName
+    };
     List<Unfinished> unfinished = new ArrayList<>();
     jvm.read(
         record -> {
           if (record instanceof ApiCall call) {
             resources.add(call);
             if (wanted.test(call)) {
-              add(call);
+              count(call, counters);
             }
           } else if (record instanceof GpuOp op) {
             if (Records.isWork(op) && wanted.test(op)) {
-              byDevice.add(op);
-              add(op);
+              count(op, counters);
             }
           } else if (record instanceof TimedRange range && wanted.test(range)) {
             byRange.add(range);
@@ -104,22 +114,31 @@ public final class Summarizer {
     processes.add(describe(jvm, unfinished));
   }
 
-  private void add(ApiCall call) {
-    long durationNs = Records.durationNs(call);
+  private static void count(ThreadRecord work, Counter[] counters) {
+    long durationNs = Records.durationNs(work);
+    for (Counter counter : counters) {
+      counter.add(work, durationNs);
+    }
+  }
+
+  private void addByName(ThreadRecord work, long durationNs) {
+    if (work instanceof ApiCall call) {
+      add(call, durationNs);
+    } else {
+      add((GpuOp) work, durationNs);
+    }
+  }
+
+  private void add(ApiCall call, long durationNs) {
     Durations times = calls.get(call.name());
     if (times == null) {
       times = new Durations(budget);
       calls.put(call.name(), times);
     }
     times.add(durationNs);
-    byPath.add(call, durationNs);
-    byRange.add(call, durationNs);
   }
 
-  private void add(GpuOp op) {
-    long durationNs = Records.durationNs(op);
-    byPath.add(op, durationNs);
-    byRange.add(op, durationNs);
+  private void add(GpuOp op, long durationNs) {
     if (op.kind() != GpuOp.Kind.KERNEL) {
       CopyKey key = new CopyKey(op.kind(), op.direction().orElse(null), op.pageable().orElse(null));
       Copies row = copies.computeIfAbsent(key, _ -> new Copies());
