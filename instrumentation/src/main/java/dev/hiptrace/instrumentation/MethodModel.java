@@ -20,6 +20,9 @@ final class MethodModel extends MethodVisitor {
     final String name;
     final int line;
 
+    /** It lies in a {@code throw new ...}, as a call that asks for an error's name does. */
+    boolean makesException;
+
     Call(String owner, String name, int line) {
       this.owner = owner;
       this.name = name;
@@ -51,6 +54,7 @@ final class MethodModel extends MethodVisitor {
 
   private int line;
   private int unfinishedObjects;
+  private int callsBeforeObject;
 
   MethodModel(int access, String name) {
     super(Opcodes.ASM9);
@@ -92,11 +96,18 @@ final class MethodModel extends MethodVisitor {
   @Override
   public void visitInsn(int opcode) {
     returns += opcode >= Opcodes.IRETURN && opcode <= Opcodes.RETURN ? 1 : 0;
+    if (opcode == Opcodes.ATHROW && !calls.isEmpty() && calls.getLast().name.equals("<init>")) {
+      for (Call call : calls.subList(callsBeforeObject, calls.size())) {
+        call.makesException = true;
+      }
+    }
   }
 
   @Override
   public void visitTypeInsn(int opcode, String type) {
-    unfinishedObjects += opcode == Opcodes.NEW ? 1 : 0;
+    if (opcode == Opcodes.NEW && unfinishedObjects++ == 0) {
+      callsBeforeObject = calls.size();
+    }
   }
 
   @Override
@@ -106,6 +117,7 @@ final class MethodModel extends MethodVisitor {
       unfinishedObjects--;
     } else if (callee.equals("<init>")) {
       initializations++;
+      callsBeforeObject = calls.size();
     }
     calls.add(new Call(owner, callee, line));
   }

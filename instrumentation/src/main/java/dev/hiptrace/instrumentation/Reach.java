@@ -98,6 +98,9 @@ final class Reach {
   int reachingLines(MethodModel method, boolean nearGpu) {
     Set<Integer> lines = new HashSet<>();
     for (MethodModel.Call call : method.calls) {
+      if (call.makesException) {
+        continue;
+      }
       // Far from a GPU, a Runnable or a method handle is most likely something else.
       if ((nearGpu && call.invokesHandle())
           || (contains(call.owner, call.name)

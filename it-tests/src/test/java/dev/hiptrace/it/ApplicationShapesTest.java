@@ -75,6 +75,31 @@ class ApplicationShapesTest {
   }
 
   @Test
+  void aWrapperThatOnlyChecksItsOneCallGetsNoRange() throws IOException {
+    String more =
+        """
+        static void wrapper() throws Throwable {
+          int status = (int) SET_DEVICE.invokeExact(0);
+          check(status);
+        }
+        static void check(int status) throws Throwable {
+          if (status != 0) throw new Error("asked again: " + (int) SET_DEVICE.invokeExact(0));
+        }
+        """;
+    Path source =
+        Files.writeString(
+            folder.resolve("Solo.java"),
+            ONE_CLASS.replace("/* more */", more).replace("new Solo();", "wrapper();"));
+
+    Recorded run = new App(folder, List.of(source.toString())).trace();
+
+    assertThat(run.calls()).hasSize(3);
+    assertThat(run.all(TimedRange.class))
+        .extracting(TimedRange::name)
+        .containsExactly("Solo.größe𝒳", "Solo.main");
+  }
+
+  @Test
   void aNamedModuleNeedsNoMoreFlags() throws IOException {
     Files.writeString(folder.resolve("module-info.java"), "module app {}");
     Files.writeString(folder.resolve("Solo.java"), "package app; " + ONE_CLASS);
