@@ -7,3 +7,10 @@ for name in "$@"; do [ "$name" = read ] || names+=("$name"); done
 if ((${#names[@]} || !$#)); then
   java -Dhiptrace.root="$root" -Drounds="${ROUNDS:-7}" -cp "$classes" dev.hiptrace.it.bench.Benchmarks "${names[@]}"
 fi
+if ((${#names[@]} < $# || !$#)); then
+  scratch=$(mktemp -d -p "$root/target")
+  trap 'rm -rf "$scratch"' EXIT
+  # shellcheck disable=SC2086
+  java -cp "$dist/lib/cli/*:$root/replay/target/test-classes:$root/trace-format/target/test-classes" \
+    dev.hiptrace.replay.ReplayBenchmark "$scratch" 100 ${COMMANDS-summary}
+fi

@@ -1,5 +1,6 @@
 #include "windows.h"
 
+#include "definitions.h"
 #include "rings.h"
 #include "session.h"
 
@@ -47,6 +48,11 @@ static void set_exception(int tid, bool is_exception) {
 static void apply_and_unlock(void) {
   const bool on = !is_held && (process_on || exception_count) && session_is_open();
   const uint64_t begin_ns = status_get(STATUS_WINDOW_BEGIN_NS);
+  static bool said_threads_paused;
+  if (on && exception_count && !said_threads_paused) {
+    said_threads_paused = true;
+    define_properties(DEFINITION_PROCESS, "threadsPaused", "true", NULL);
+  }
   if (on && !begin_ns) status_set(STATUS_WINDOW_BEGIN_NS, is_first ? status_get(STATUS_START_NS) : now_ns());
   is_first = false;
   tracing = !on ? TRACING_OFF : exception_count ? TRACING_BY_THREAD : TRACING_ON;

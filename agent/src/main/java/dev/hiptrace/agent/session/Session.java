@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.lang.instrument.Instrumentation;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One trace, from the making of its folder to the JVM's exit. */
@@ -73,6 +74,10 @@ public final class Session {
   }
 
   public void finish() {
+    // Without this, a reader could not tell the exit from a pause just before it.
+    if (StatusWords.get(StatusWord.WINDOW_BEGIN_NS) != 0) {
+      Probe.defineProcess(List.of("tracedToExit", "true"));
+    }
     if (flightEvents != null) {
       flightEvents.awaitEnd();
     }
