@@ -21,7 +21,7 @@ const char* const HIP_SIGNATURES[] = {
     "hipGetLastError last_error",
     "hipPeekAtLastError last_error",
     "hipExtGetLastError last_error",
-    "hipSetDevice other i32:deviceId",
+    "hipSetDevice query i32:deviceId",
     "hipInit other u32:flags",
     "hipDeviceEnablePeerAccess other i32:peerDeviceId u32:flags",
     "hipModuleGetGlobal other *ptr:dptr *u64:bytes ptr:hmod text:name",

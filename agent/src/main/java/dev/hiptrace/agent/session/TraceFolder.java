@@ -32,7 +32,10 @@ final class TraceFolder {
     String pid = Long.toString(ProcessHandle.current().pid());
     LocalDateTime now =
         LocalDateTime.ofEpochSecond(Instant.now().getEpochSecond(), 0, ZoneOffset.UTC);
-    String time = now.toString().replace("-", "").replace(":", "");
+    // A formatter is slow to start, and toString leaves zero seconds out.
+    String time =
+        (now.toString().replace("-", "").replace(":", "") + "00")
+            .substring(0, "20261231T235959".length());
     Path out = Files.createDirectories(options.out.toAbsolutePath()).normalize();
     Path folder = createUnique(out, host.replace('/', '_') + "-" + pid + "-" + time);
     try {
