@@ -45,6 +45,7 @@ static void check_version(void) {
     int version = 0;
     hip.version(&version);
     define_runtime(version);
+    if (hip_release.supported && !settings.annotate_only && !status_get(STATUS_GAP_BEFORE_HOOK)) hip_compiler_warm_up();
     hip_ops_tick();
     usability = hip_release.supported ? USABLE : UNUSABLE;
   }

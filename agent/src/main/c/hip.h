@@ -31,6 +31,9 @@ void hip_ops_tick(void);
 
 void hip_flush(void);
 
+/* Keeps the JVM's signals from breaking HIP's first compilation. Called once HIP is initialised. */
+void hip_compiler_warm_up(void);
+
 /* Work on a stream cannot be flushed while the stream is capturing, so that is done just before. */
 void hip_capture_begins(uint64_t stream);
 void hip_capture_ended(void);
