@@ -25,9 +25,9 @@ $(BUILD)/test-%: $(SOURCES) $(HEADERS) $(TESTS) $(wildcard src/test/c/*.h) Makef
 	$(CC) $(FLAGS) -include base.h -DPROBE_TEST -O1 -g $(SANITIZE_$*) -o $@ $(SOURCES) $(TESTS) $@-stubs.o -ldl
 
 # `make check ONLY=ring` runs the tests whose names hold that word. GCC's sanitizers fail at random on kernels that
-# spread addresses widely, hence setarch.
+# spread addresses widely, hence setarch, which containers may forbid.
 check-%: $(BUILD)/test-%
-	../simulator/simulate setarch -R $< $(ONLY)
+	../simulator/simulate $(shell setarch -R true 2>/dev/null && echo setarch -R) $< $(ONLY)
 
 check: check-address check-thread
 
