@@ -70,6 +70,18 @@
       <version>1.7.36</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.jcuda</groupId>
+      <artifactId>jcuda</artifactId>
+      <version>12.6.0</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
   </dependencies>
 
   <build>
@@ -130,4 +142,46 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- What scripts/gpu-bundle needs to run the GPU checks without Maven. -->
+    <profile>
+      <id>gpu-bundle</id>
+      <dependencies>
+        <dependency>
+          <groupId>org.jcuda</groupId>
+          <artifactId>jcuda-natives</artifactId>
+          <version>12.6.0</version>
+          <classifier>linux-x86_64</classifier>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.junit.platform</groupId>
+          <artifactId>junit-platform-console</artifactId>
+          <version>1.14.5</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>gpu-lib</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>copy-dependencies</goal>
+                </goals>
+                <configuration>
+                  <outputDirectory>${project.build.directory}/gpu-lib</outputDirectory>
+                  <excludeGroupIds>net.java.dev.jna,net.bytebuddy,org.testcontainers,com.github.docker-java</excludeGroupIds>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -1,0 +1,105 @@
+package dev.hiptrace.it.cuda;
+
+import dev.hiptrace.trace.ApiCall;
+import java.io.BufferedReader;
+import java.nio.file.Files;
+import dev.hiptrace.trace.GpuOp;
+import java.util.HashMap;
+import java.io.IOException;
+import java.util.List;
+import dev.hiptrace.trace.Lost;
+import java.util.Map;
+import dev.hiptrace.it.harness.Output;
+import java.nio.file.Path;
+import dev.hiptrace.trace.Trace;
+import dev.hiptrace.trace.TraceRecord;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import java.io.Writer;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.entry;
+
+/** One JVM that runs {@link Loops} under one set-up, pinned to cores, and idles between turns. */
+final class Contender implements AutoCloseable {
+  final String name;
+  private final Path folder;
+  private final Process process;
+  private final BufferedReader answers;
+  private final boolean traced;
+
+  Contender(String name, String cores) throws IOException {
+    this.name = name;
+    folder = Files.createTempDirectory("contender");
+    ProcessBuilder builder =
+        switch (name) {
+          case "hiptrace" -> GpuHost.java(folder, "", Loops.class);
+          case "always-on" -> GpuHost.java(folder, "preset=always-on", Loops.class);
+          case "floor" -> GpuHost.java(folder, null, Loops.class, 0);
+          case "callbacks" -> GpuHost.java(folder, null, Loops.class, 1);
+          default -> GpuHost.java(folder, null, Loops.class);
+        };
+    traced = name.equals("hiptrace") || name.equals("always-on");
+    if (name.equals("nsys")) {
+      builder.command().addAll(0, List.of(System.getenv("NSYS"), "profile", "-t", "cuda,nvtx", "-s", "none", "--cpuctxsw=none"));
+    }
+    builder.command().addAll(0, List.of("taskset", "-c", cores));
+    process = builder.redirectErrorStream(true).start();
+    answers = process.inputReader(UTF_8);
+  }
+
+  double ask(String loop, int count) throws IOException {
+    send(loop + " " + count);
+    return answer();
+  }
+
+  private void send(String line) throws IOException {
+    process.outputWriter(UTF_8).append(line).append('\n').flush();
+  }
+
+  private double answer() throws IOException {
+    StringBuilder other = new StringBuilder();
+    for (String line = answers.readLine(); line != null; line = answers.readLine()) {
+      if (line.startsWith("= ")) {
+        return Double.parseDouble(line.substring(2));
+      }
+      other.append(line).append('\n');
+    }
+    throw new IOException(name + " has ended:\n" + other);
+  }
+
+  /** Ends the program, and checks that its trace has all that it did. */
+  @Override
+  public void close() throws IOException {
+    send("end");
+    long launches = (long) answer();
+    long queries = (long) answer();
+    answers.transferTo(Writer.nullWriter());
+    process.onExit().join();
+    if (traced) {
+      checkCounts(launches, queries);
+    }
+    Output.of("rm", "-r", folder).succeeded();
+  }
+
+  private void checkCounts(long launches, long queries) throws IOException {
+    Map<String, Long> counts = new HashMap<>(Map.of("launch", 0L, "kernel", 0L, "query", 0L));
+    Trace.find(folder).getFirst().scan(record -> counts.merge(classify(record), 1L, Long::sum));
+    assertThat(counts).doesNotContainKeys("lost", "no path");
+    assertThat(counts.get("kernel")).isEqualTo(counts.get("launch"));
+    if (name.equals("hiptrace")) {
+      assertThat(counts).contains(entry("launch", launches), entry("query", queries));
+    } else {
+      assertThat(counts.get("launch")).isBetween(launches / 200, launches / 20);
+    }
+  }
+
+  private static String classify(TraceRecord record) {
+    return switch (record) {
+      case Lost _ -> "lost";
+      case GpuOp op when op.path().isEmpty() -> "no path";
+      case GpuOp op when op.kind() == GpuOp.Kind.KERNEL -> "kernel";
+      case ApiCall call when call.category() == ApiCall.Category.LAUNCH -> "launch";
+      case ApiCall call when call.name().equals("cuCtxGetDevice") && !call.thread().orElseThrow().equals("main") -> "query";
+      default -> "other";
+    };
+  }
+}

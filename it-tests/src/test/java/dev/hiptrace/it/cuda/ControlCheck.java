@@ -1,0 +1,101 @@
+package dev.hiptrace.it.cuda;
+
+import dev.hiptrace.it.harness.Build;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.ParameterizedTest;
+import java.nio.file.Path;
+import dev.hiptrace.it.harness.Recorded;
+import dev.hiptrace.it.harness.Running;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import static dev.hiptrace.it.cuda.GpuHost.java;
+import static dev.hiptrace.it.cuda.GpuHost.trace;
+import static dev.hiptrace.it.cuda.GpuHost.traceFully;
+import static dev.hiptrace.it.cuda.GpuHost.methodIn;
+import static dev.hiptrace.it.cuda.GpuHost.grids;
+
+
+/** Pausing, attaching, exits and other tools, on an NVIDIA GPU. */
+class ControlCheck {
+  @TempDir Path folder;
+
+  @Test
+  void workKeepsItsOpIfAndOnlyIfItWasLaunchedInAWindow() {
+    Recorded run = traceFully(folder, "", Cases.class, "paused");
+
+    assertThat(grids(run)).containsExactly(1L, 2L, 3L, 4L);
+    assertThat(run.calls("cuCtxSynchronize")).hasSize(2);
+  }
+
+  @Test
+  void theRuntimesProfilerCallsAreTriggers() {
+    Recorded run = traceFully(folder, "start=paused", Cases.class, "runtimeTriggers");
+
+    assertThat(grids(run)).containsExactly(2L);
+  }
+
+  @Test
+  void exitWaitsForShortWorkAndCountsTheRest() {
+    Recorded run = trace(java(folder, "", Cases.class, "exitsBusy"));
+
+    assertThat(grids(run)).containsExactly(1L);
+    assertThat(run.losses()).containsExactly("NEVER_REPORTED 1");
+  }
+
+  @Test
+  void attachTracesFromStartToStop() {
+    try (Running server = new Running(java(folder, null, Cases.class, "serves"))) {
+      server.awaitOutput("served 1");
+      Build.hiptrace("attach", server.pid(), "start", "--out", folder.resolve("out")).succeeded();
+      server.send("2");
+      server.awaitOutput("served 2");
+      Build.hiptrace("attach", server.pid(), "stop").succeeded();
+      server.send("3");
+      Recorded run = Recorded.of(server.await().succeeded(), folder.resolve("out"));
+
+      assertThat(grids(run)).containsExactly(2L);
+      assertThat(methodIn(Cases.class, run.kernels().getFirst())).isEqualTo("serves");
+      assertThat(run.losses()).containsExactly("BEFORE_HOOK");
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"/no/libcupti.so, cannot load cupti=/no/libcupti.so", "FLOOR, is not CUPTI 12 or 13"})
+  void aMissingCuptiIsOneLine(String path, String message) {
+    Recorded run = trace(java(folder, "cupti=" + System.getenv().getOrDefault(path, path), Cases.class, "one"));
+
+    assertThat(run.output().stdout()).isEqualTo("done\n");
+    assertUntraced(run, message);
+  }
+
+  @Test
+  void aSecondSubscriberIsOneLine() {
+    Recorded run = besideSubscriber("");
+
+    assertUntraced(run, "another profiler has CUPTI's one subscription");
+  }
+
+  @Test
+  void annotateLeavesCuptiAlone() {
+    Recorded run = besideSubscriber("mode=annotate");
+
+    assertThat(run.output().agentLines()).hasSize(1);
+  }
+
+  private Recorded besideSubscriber(String options) {
+    ProcessBuilder program = java(folder, options, Cases.class, "besideSubscriber");
+    program.environment().put("RECORDING", folder.resolve("records").toString());
+    Recorded run = trace(program);
+    assertThat(run.output().stdout()).isEqualTo("the other tool saw 1\n");
+    return run;
+  }
+
+  private static void assertUntraced(Recorded run, String message) {
+    assertThat(run.output().agentLines()).hasSize(2);
+    assertThat(run.output().agentLines().getLast()).contains(message, "CUDA is not traced");
+    assertThat(run.calls()).isEmpty();
+    assertThat(run.losses()).containsExactly("CUT_SHORT");
+  }
+}

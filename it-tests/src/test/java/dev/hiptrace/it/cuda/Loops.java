@@ -1,0 +1,152 @@
+package dev.hiptrace.it.cuda;
+
+import java.lang.foreign.Arena;
+import java.io.BufferedReader;
+import java.util.concurrent.Callable;
+import java.util.Collections;
+import java.util.concurrent.CyclicBarrier;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.io.InputStreamReader;
+import java.lang.invoke.MethodHandle;
+import java.lang.foreign.SymbolLookup;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import static jcuda.driver.JCudaDriver.cuCtxSetCurrent;
+import static jcuda.driver.JCudaDriver.cuCtxSynchronize;
+import static jcuda.driver.JCudaDriver.cuEventRecord;
+import static jcuda.driver.JCudaDriver.cuEventSynchronize;
+import static jcuda.driver.JCudaDriver.cuLaunchKernel;
+
+import jcuda.driver.CUevent;
+import jcuda.driver.CUfunction;
+
+
+/**
+ * The benchmark's program. For each line of input, a loop's name and a number, it prints the time
+ * of one step in nanoseconds. At the end it prints how many launches and cheap calls it made.
+ */
+final class Loops {
+  private static final int BURST = 30_000;
+  private static final int WIDTH = 2048;
+
+  private final Device device = new Device();
+  private final CUfunction nothing = device.kernel("nothing");
+  private final CUevent began = Device.event();
+  private final CUevent ended = Device.event();
+  private final ExecutorService pool = Executors.newFixedThreadPool(8);
+  private long launches;
+  private long queries;
+  private Blas blas;
+  private long matrix;
+  private long product;
+
+  private static final class Query {
+    static final MethodHandle DEVICE =
+        new Native(SymbolLookup.libraryLookup("libcuda.so.1", Arena.global())).function("cuCtxGetDevice", 1);
+  }
+
+  /** With an argument it runs under CUPTI's floor: 1 for empty callbacks too, else 0. */
+  public static void main(String[] arguments) throws Exception {
+    if (arguments.length > 0) {
+      long cupti = Native.text(System.getenv("CUPTI"));
+      Native.require(Native.named("FLOOR").call("floor_start", cupti, Long.parseLong(arguments[0]), 0));
+    }
+    Loops loops = new Loops();
+    BufferedReader input = new BufferedReader(new InputStreamReader(System.in, UTF_8));
+    for (String line = input.readLine(); !line.equals("end"); line = input.readLine()) {
+      String[] words = line.split(" ", -1);
+      System.out.println("= " + loops.run(words[0], Integer.parseInt(words[1])));
+    }
+    loops.pool.shutdown();
+    System.out.println("= " + loops.launches);
+    System.out.println("= " + loops.queries);
+  }
+
+  private double run(String loop, int count) throws Exception {
+    if (loop.equals("threads")) {
+      return threads(count);
+    }
+    long beginNs = System.nanoTime();
+    long steps = 0;
+    // The count is in milliseconds.
+    while (System.nanoTime() - beginNs < count * 1_000_000L) {
+      steps +=
+          switch (loop) {
+            case "burst" -> burst();
+            case "trip" -> roundTrips();
+            case "blas" -> multiply();
+            default -> throw new IllegalArgumentException(loop);
+          };
+    }
+    return (double) (System.nanoTime() - beginNs) / steps;
+  }
+
+  private int burst() {
+    for (int i = 0; i < BURST; i++) {
+      launch();
+    }
+    cuCtxSynchronize();
+    return BURST;
+  }
+
+  private int roundTrips() {
+    for (int i = 0; i < 1000; i++) {
+      cuEventRecord(began, null);
+      launch();
+      cuEventRecord(ended, null);
+      cuEventSynchronize(ended);
+    }
+    return 1000;
+  }
+
+  private void launch() {
+    cuLaunchKernel(nothing, 1, 1, 1, 1, 1, 1, 0, null, null, null);
+    launches++;
+  }
+
+  private int multiply() {
+    if (blas == null) {
+      blas = new Blas();
+      matrix = Device.address(Device.floats(WIDTH * WIDTH));
+      product = Device.address(Device.floats(WIDTH * WIDTH));
+    }
+    for (int i = 0; i < 100; i++) {
+      blas.multiply(WIDTH, matrix, matrix, product);
+    }
+    cuCtxSynchronize();
+    launches += 100;
+    return 100;
+  }
+
+  private double threads(int count) throws Exception {
+    int calls = 300_000;
+    CyclicBarrier start = new CyclicBarrier(count);
+    Callable<Long> task =
+        () -> {
+          cuCtxSetCurrent(device.context);
+          start.await();
+          return query(calls);
+        };
+    long totalNs = 0;
+    for (Future<Long> thread : pool.invokeAll(Collections.nCopies(count, task))) {
+      totalNs += thread.get();
+    }
+    queries += (long) count * calls;
+    return (double) totalNs / count / calls;
+  }
+
+  private static long query(int calls) {
+    try (Arena arena = Arena.ofConfined()) {
+      long result = arena.allocate(256).address() + 128;
+      long beginNs = System.nanoTime();
+      for (int i = 0; i < calls; i++) {
+        Native.require((int) Query.DEVICE.invokeExact(result));
+      }
+      return System.nanoTime() - beginNs;
+    } catch (Throwable e) {
+      throw new IllegalStateException(e);
+    }
+  }
+}
