@@ -1,18 +1,6 @@
 package dev.hiptrace.it.cuda;
 
-import java.io.BufferedReader;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import dev.hiptrace.Hiptrace;
-import java.io.IOException;
-import java.io.InputStreamReader;
-import java.lang.foreign.Linker;
-import java.util.List;
-import java.util.stream.Stream;
-import java.util.concurrent.TimeUnit;
 import static java.nio.charset.StandardCharsets.UTF_8;
-
 import static jcuda.driver.JCudaDriver.cuCtxSetCurrent;
 import static jcuda.driver.JCudaDriver.cuCtxSynchronize;
 import static jcuda.driver.JCudaDriver.cuEventElapsedTime;
@@ -24,12 +12,22 @@ import static jcuda.driver.JCudaDriver.cuMemcpyHtoD;
 import static jcuda.driver.JCudaDriver.cuMemsetD32;
 import static jcuda.driver.JCudaDriver.cuStreamBeginCapture;
 
+import dev.hiptrace.Hiptrace;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.lang.foreign.Linker;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import jcuda.driver.CUdeviceptr;
 import jcuda.driver.CUevent;
 import jcuda.driver.CUfunction;
 import jcuda.driver.CUstream;
 import jcuda.driver.CUstreamCaptureMode;
-
 
 /** Small programs, each a method that the first argument names. */
 final class Cases {
@@ -50,7 +48,8 @@ final class Cases {
   static void besideSubscriber() {
     Native other = Native.named("FLOOR");
     String recording = System.getenv("RECORDING");
-    Native.require(other.call("floor_start", Native.text(System.getenv("CUPTI")), 1, Native.text(recording)));
+    Native.require(
+        other.call("floor_start", Native.text(System.getenv("CUPTI")), 1, Native.text(recording)));
     CUfunction addOne = new Device().kernel("addOne");
     CUdeviceptr data = Device.floats(1024);
     jcuda.Pointer pinned = new jcuda.Pointer();
@@ -105,7 +104,8 @@ final class Cases {
 
   static void critical() {
     Native library = Native.named("KERNEL_LIBRARY");
-    Native.require(Native.invoke(library.function("launchThree", 0, Linker.Option.critical(false))));
+    Native.require(
+        Native.invoke(library.function("launchThree", 0, Linker.Option.critical(false))));
   }
 
   static void runtimeTriggers() {

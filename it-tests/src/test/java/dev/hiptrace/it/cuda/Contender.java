@@ -1,22 +1,23 @@
 package dev.hiptrace.it.cuda;
 
-import dev.hiptrace.trace.ApiCall;
-import java.io.BufferedReader;
-import java.nio.file.Files;
-import dev.hiptrace.trace.GpuOp;
-import java.util.HashMap;
-import java.io.IOException;
-import java.util.List;
-import dev.hiptrace.trace.Lost;
-import java.util.Map;
-import dev.hiptrace.it.harness.Output;
-import java.nio.file.Path;
-import dev.hiptrace.trace.Trace;
-import dev.hiptrace.trace.TraceRecord;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.io.Writer;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.entry;
+
+import dev.hiptrace.it.harness.Output;
+import dev.hiptrace.trace.ApiCall;
+import dev.hiptrace.trace.GpuOp;
+import dev.hiptrace.trace.Lost;
+import dev.hiptrace.trace.Trace;
+import dev.hiptrace.trace.TraceRecord;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 
 /** One JVM that runs {@link Loops} under one set-up, pinned to cores, and idles between turns. */
 final class Contender implements AutoCloseable {
@@ -39,7 +40,18 @@ final class Contender implements AutoCloseable {
         };
     traced = name.equals("hiptrace") || name.equals("always-on");
     if (name.equals("nsys")) {
-      builder.command().addAll(0, List.of(System.getenv("NSYS"), "profile", "-t", "cuda,nvtx", "-s", "none", "--cpuctxsw=none"));
+      builder
+          .command()
+          .addAll(
+              0,
+              List.of(
+                  System.getenv("NSYS"),
+                  "profile",
+                  "-t",
+                  "cuda,nvtx",
+                  "-s",
+                  "none",
+                  "--cpuctxsw=none"));
     }
     builder.command().addAll(0, List.of("taskset", "-c", cores));
     process = builder.redirectErrorStream(true).start();
@@ -98,7 +110,10 @@ final class Contender implements AutoCloseable {
       case GpuOp op when op.path().isEmpty() -> "no path";
       case GpuOp op when op.kind() == GpuOp.Kind.KERNEL -> "kernel";
       case ApiCall call when call.category() == ApiCall.Category.LAUNCH -> "launch";
-      case ApiCall call when call.name().equals("cuCtxGetDevice") && !call.thread().orElseThrow().equals("main") -> "query";
+      case ApiCall call
+          when call.name().equals("cuCtxGetDevice")
+              && !call.thread().orElseThrow().equals("main") ->
+          "query";
       default -> "other";
     };
   }

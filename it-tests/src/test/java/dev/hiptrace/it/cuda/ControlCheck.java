@@ -1,21 +1,20 @@
 package dev.hiptrace.it.cuda;
 
-import dev.hiptrace.it.harness.Build;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import dev.hiptrace.it.harness.Recorded;
-import dev.hiptrace.it.harness.Running;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-
+import static dev.hiptrace.it.cuda.GpuHost.grids;
 import static dev.hiptrace.it.cuda.GpuHost.java;
+import static dev.hiptrace.it.cuda.GpuHost.methodIn;
 import static dev.hiptrace.it.cuda.GpuHost.trace;
 import static dev.hiptrace.it.cuda.GpuHost.traceFully;
-import static dev.hiptrace.it.cuda.GpuHost.methodIn;
-import static dev.hiptrace.it.cuda.GpuHost.grids;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.hiptrace.it.harness.Build;
+import dev.hiptrace.it.harness.Recorded;
+import dev.hiptrace.it.harness.Running;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Pausing, attaching, exits and other tools, on an NVIDIA GPU. */
 class ControlCheck {
@@ -64,7 +63,9 @@ class ControlCheck {
   @ParameterizedTest
   @CsvSource({"/no/libcupti.so, cannot load cupti=/no/libcupti.so", "FLOOR, is not CUPTI 12 or 13"})
   void aMissingCuptiIsOneLine(String path, String message) {
-    Recorded run = trace(java(folder, "cupti=" + System.getenv().getOrDefault(path, path), Cases.class, "one"));
+    Recorded run =
+        trace(
+            java(folder, "cupti=" + System.getenv().getOrDefault(path, path), Cases.class, "one"));
 
     assertThat(run.output().stdout()).isEqualTo("done\n");
     assertUntraced(run, message);

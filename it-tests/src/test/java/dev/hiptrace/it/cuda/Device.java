@@ -1,7 +1,5 @@
 package dev.hiptrace.it.cuda;
 
-import java.util.Arrays;
-
 import static jcuda.driver.JCudaDriver.cuCtxSetCurrent;
 import static jcuda.driver.JCudaDriver.cuDeviceGet;
 import static jcuda.driver.JCudaDriver.cuDevicePrimaryCtxRetain;
@@ -15,6 +13,7 @@ import static jcuda.driver.JCudaDriver.cuModuleLoad;
 import static jcuda.driver.JCudaDriver.cuStreamCreate;
 import static jcuda.driver.JCudaDriver.setExceptionsEnabled;
 
+import java.util.Arrays;
 import jcuda.Pointer;
 import jcuda.driver.CUcontext;
 import jcuda.driver.CUdevice;
@@ -24,7 +23,6 @@ import jcuda.driver.CUfunction;
 import jcuda.driver.CUmodule;
 import jcuda.driver.CUstream;
 import jcuda.driver.CUstream_flags;
-
 
 /** The first GPU and the kernels of {@code kernels.cu}, through JCuda's driver API. */
 final class Device {
@@ -83,6 +81,17 @@ final class Device {
   static void launch(CUfunction kernel, int blocks, CUstream stream, long... arguments) {
     Pointer[] each = new Pointer[arguments.length];
     Arrays.setAll(each, i -> Pointer.to(new long[] {arguments[i]}));
-    cuLaunchKernel(kernel, blocks, 1, 1, 128, 1, 1, 0, stream, each.length == 0 ? null : Pointer.to(each), null);
+    cuLaunchKernel(
+        kernel,
+        blocks,
+        1,
+        1,
+        128,
+        1,
+        1,
+        0,
+        stream,
+        each.length == 0 ? null : Pointer.to(each),
+        null);
   }
 }

@@ -1,16 +1,16 @@
 package dev.hiptrace.it.cuda;
 
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.function.DoubleBinaryOperator;
-import java.io.IOException;
-import java.util.stream.IntStream;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
-import java.io.UncheckedIOException;
+import java.util.function.DoubleBinaryOperator;
+import java.util.stream.IntStream;
 
 /**
  * The agent's cost on an NVIDIA GPU. Each round starts a JVM for each set-up, and they take turns.
@@ -28,7 +28,9 @@ final class GpuBenchmark {
   public static void main(String[] arguments) throws IOException, InterruptedException {
     int rounds = arguments.length > 0 ? Integer.parseInt(arguments[0]) : 7;
     List<String> parts =
-        arguments.length > 1 ? List.of(arguments).subList(1, arguments.length) : List.of("launch", "always-on", "blas", "threads");
+        arguments.length > 1
+            ? List.of(arguments).subList(1, arguments.length)
+            : List.of("launch", "always-on", "blas", "threads");
     for (String part : parts) {
       GpuBenchmark benchmark = new GpuBenchmark();
       for (; benchmark.round < rounds; benchmark.round++) {
@@ -40,16 +42,26 @@ final class GpuBenchmark {
 
   private void measure(String part) throws IOException, InterruptedException {
     switch (part) {
-      case "launch" -> compete(FOUR_CORES, List.of("untraced", "floor", "nsys", "hiptrace"), Map.of("burst", 250, "trip", 250));
-      case "blas" -> compete(FOUR_CORES, List.of("untraced", "floor", "hiptrace"), Map.of("blas", 250));
-      case "always-on" -> compete(FOUR_CORES, List.of("untraced", "always-on"), Map.of("burst", PERIOD_MS));
-      case "threads" -> compete("0-" + (Runtime.getRuntime().availableProcessors() - 1),
-          List.of("untraced", "callbacks", "hiptrace"), Map.of("threads:1", 1, "threads:8", 8));
+      case "launch" ->
+          compete(
+              FOUR_CORES,
+              List.of("untraced", "floor", "nsys", "hiptrace"),
+              Map.of("burst", 250, "trip", 250));
+      case "blas" ->
+          compete(FOUR_CORES, List.of("untraced", "floor", "hiptrace"), Map.of("blas", 250));
+      case "always-on" ->
+          compete(FOUR_CORES, List.of("untraced", "always-on"), Map.of("burst", PERIOD_MS));
+      case "threads" ->
+          compete(
+              "0-" + (Runtime.getRuntime().availableProcessors() - 1),
+              List.of("untraced", "callbacks", "hiptrace"),
+              Map.of("threads:1", 1, "threads:8", 8));
       default -> throw new IllegalArgumentException("no part is named " + part);
     }
   }
 
-  private void compete(String cores, List<String> names, Map<String, Integer> loops) throws IOException, InterruptedException {
+  private void compete(String cores, List<String> names, Map<String, Integer> loops)
+      throws IOException, InterruptedException {
     List<Contender> contenders = new ArrayList<>();
     for (String name : names) {
       contenders.add(new Contender(name, cores));
@@ -65,7 +77,9 @@ final class GpuBenchmark {
     for (var loop : new TreeMap<>(loops).entrySet()) {
       for (Contender contender : contenders) {
         double stepNs = turn(contender, command(loop.getKey()), loop.getValue());
-        results.computeIfAbsent(loop.getKey() + " " + contender.name, _ -> new ArrayList<>()).add(stepNs);
+        results
+            .computeIfAbsent(loop.getKey() + " " + contender.name, _ -> new ArrayList<>())
+            .add(stepNs);
       }
     }
     contenders.parallelStream().forEach(GpuBenchmark::end);
@@ -75,14 +89,20 @@ final class GpuBenchmark {
     return loop.replaceFirst(":.*", "");
   }
 
-  private static double turn(Contender contender, String loop, int count) throws IOException, InterruptedException {
+  private static double turn(Contender contender, String loop, int count)
+      throws IOException, InterruptedException {
     // Clocks ramp up, and the agent spends the stack walks that it has saved up while idle.
     contender.ask(loop, Math.min(count, 100));
     if (count == PERIOD_MS) {
       // Any ten seconds hold one whole window, and only the preset needs that long.
       return contender.ask(loop, contender.name.equals("always-on") ? count : count / 5);
     }
-    double stepNs = median(List.of(contender.ask(loop, count), contender.ask(loop, count), contender.ask(loop, count)));
+    double stepNs =
+        median(
+            List.of(
+                contender.ask(loop, count),
+                contender.ask(loop, count),
+                contender.ask(loop, count)));
     Thread.sleep(100);
     return stepNs;
   }
@@ -96,7 +116,8 @@ final class GpuBenchmark {
   }
 
   private void print(String part) {
-    System.out.printf("%n%s: median (least to most) of %d rounds; the traces' counts are right%n", part, round);
+    System.out.printf(
+        "%n%s: median (least to most) of %d rounds; the traces' counts are right%n", part, round);
     results.forEach((name, stepsNs) -> row(name + ", ns", stepsNs));
     switch (part) {
       case "launch" -> {
@@ -104,32 +125,45 @@ final class GpuBenchmark {
           for (String name : List.of("floor", "nsys", "hiptrace")) {
             row(loop + " " + name + ", added ns", added(loop, name));
           }
-          row(loop + " added, hiptrace / nsys", divide(added(loop, "hiptrace"), added(loop, "nsys")));
+          row(
+              loop + " added, hiptrace / nsys",
+              divide(added(loop, "hiptrace"), added(loop, "nsys")));
         }
       }
       case "threads" -> {
         for (String name : List.of("callbacks", "hiptrace")) {
-          row(name + " added, 8 threads / 1", divide(added("threads:8", name), added("threads:1", name)));
+          row(
+              name + " added, 8 threads / 1",
+              divide(added("threads:8", name), added("threads:1", name)));
         }
       }
       case "blas" -> {
         row("floor / untraced", divide(results.get("blas floor"), results.get("blas untraced")));
-        row("hiptrace / untraced", divide(results.get("blas hiptrace"), results.get("blas untraced")));
+        row(
+            "hiptrace / untraced",
+            divide(results.get("blas hiptrace"), results.get("blas untraced")));
       }
-      default -> row("always-on / untraced", divide(results.get("burst always-on"), results.get("burst untraced")));
+      default ->
+          row(
+              "always-on / untraced",
+              divide(results.get("burst always-on"), results.get("burst untraced")));
     }
   }
 
   private List<Double> added(String loop, String name) {
-    return byRound(results.get(loop + " " + name), results.get(loop + " untraced"), (a, b) -> a - b);
+    return byRound(
+        results.get(loop + " " + name), results.get(loop + " untraced"), (a, b) -> a - b);
   }
 
   private static List<Double> divide(List<Double> first, List<Double> second) {
     return byRound(first, second, (a, b) -> a / b);
   }
 
-  private static List<Double> byRound(List<Double> first, List<Double> second, DoubleBinaryOperator operator) {
-    return IntStream.range(0, first.size()).mapToObj(i -> operator.applyAsDouble(first.get(i), second.get(i))).toList();
+  private static List<Double> byRound(
+      List<Double> first, List<Double> second, DoubleBinaryOperator operator) {
+    return IntStream.range(0, first.size())
+        .mapToObj(i -> operator.applyAsDouble(first.get(i), second.get(i)))
+        .toList();
   }
 
   private static double median(List<Double> values) {
@@ -139,6 +173,12 @@ final class GpuBenchmark {
   private static void row(String name, List<Double> values) {
     String number = name.endsWith("ns") ? "%.0f" : "%.3f";
     String format = "  %-36s " + number + " (" + number + " to " + number + ")%n";
-    System.out.printf(Locale.ROOT, format, name, median(values), Collections.min(values), Collections.max(values));
+    System.out.printf(
+        Locale.ROOT,
+        format,
+        name,
+        median(values),
+        Collections.min(values),
+        Collections.max(values));
   }
 }

@@ -1,24 +1,25 @@
 package dev.hiptrace.it.cuda;
 
-import dev.hiptrace.trace.ApiCall;
-import java.util.ArrayList;
-import dev.hiptrace.it.harness.Build;
-import dev.hiptrace.trace.Frame;
-import java.util.function.Function;
-import dev.hiptrace.trace.GpuOp;
-import java.util.List;
-import java.util.Map;
-import dev.hiptrace.it.harness.Output;
-import java.nio.file.Path;
-import dev.hiptrace.it.harness.Recorded;
-import dev.hiptrace.it.harness.Running;
-import java.util.stream.Stream;
-import dev.hiptrace.trace.ThreadRecord;
-import java.util.TreeMap;
-import static org.assertj.core.api.Assertions.assertThat;
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toMap;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.hiptrace.it.harness.Build;
+import dev.hiptrace.it.harness.Output;
+import dev.hiptrace.it.harness.Recorded;
+import dev.hiptrace.it.harness.Running;
+import dev.hiptrace.trace.ApiCall;
+import dev.hiptrace.trace.Frame;
+import dev.hiptrace.trace.GpuOp;
+import dev.hiptrace.trace.ThreadRecord;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Starts programs on this machine's NVIDIA GPU, in the environment that {@code gpu-run} sets. */
 final class GpuHost {
@@ -29,7 +30,10 @@ final class GpuHost {
     List<String> command = new ArrayList<>();
     command.add(Build.JDK.resolve("bin/java").toString());
     command.add("--enable-native-access=ALL-UNNAMED");
-    command.add(options == null ? "-XX:+EnableDynamicAgentLoading" : "-javaagent:" + Build.AGENT + "=" + options);
+    command.add(
+        options == null
+            ? "-XX:+EnableDynamicAgentLoading"
+            : "-javaagent:" + Build.AGENT + "=" + options);
     command.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName()));
     Stream.of(arguments).map(Object::toString).forEach(command::add);
     return new ProcessBuilder(command).directory(folder.toFile());
@@ -43,10 +47,12 @@ final class GpuHost {
   /** Traces a program, which must lose nothing, and each of whose ops must have its call's path. */
   static Recorded traceFully(Path folder, String options, Class<?> main, Object... arguments) {
     Recorded run = trace(java(folder, options, main, arguments));
-    assertThat(run.output().agentLines()).containsExactly("hiptrace: tracing to " + run.trace().folder());
+    assertThat(run.output().agentLines())
+        .containsExactly("hiptrace: tracing to " + run.trace().folder());
     assertThat(run.losses()).isEmpty();
     assertThat(run.notices()).noneMatch(text -> text.contains("CU"));
-    Map<Long, ApiCall> calls = run.calls().stream().collect(toMap(ApiCall::correlationId, call -> call));
+    Map<Long, ApiCall> calls =
+        run.calls().stream().collect(toMap(ApiCall::correlationId, call -> call));
     for (GpuOp op : run.all(GpuOp.class)) {
       ApiCall call = calls.get(op.correlationId().orElseThrow());
       assertThat(op.path()).isPresent().isEqualTo(call.path());

@@ -1,27 +1,25 @@
 package dev.hiptrace.it.cuda;
 
-import java.lang.foreign.Arena;
-import java.io.BufferedReader;
-import java.util.concurrent.Callable;
-import java.util.Collections;
-import java.util.concurrent.CyclicBarrier;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
-import java.io.InputStreamReader;
-import java.lang.invoke.MethodHandle;
-import java.lang.foreign.SymbolLookup;
 import static java.nio.charset.StandardCharsets.UTF_8;
-
 import static jcuda.driver.JCudaDriver.cuCtxSetCurrent;
 import static jcuda.driver.JCudaDriver.cuCtxSynchronize;
 import static jcuda.driver.JCudaDriver.cuEventRecord;
 import static jcuda.driver.JCudaDriver.cuEventSynchronize;
 import static jcuda.driver.JCudaDriver.cuLaunchKernel;
 
+import java.io.BufferedReader;
+import java.io.InputStreamReader;
+import java.lang.foreign.Arena;
+import java.lang.foreign.SymbolLookup;
+import java.lang.invoke.MethodHandle;
+import java.util.Collections;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CyclicBarrier;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import jcuda.driver.CUevent;
 import jcuda.driver.CUfunction;
-
 
 /**
  * The benchmark's program. For each line of input, a loop's name and a number, it prints the time
@@ -44,14 +42,16 @@ final class Loops {
 
   private static final class Query {
     static final MethodHandle DEVICE =
-        new Native(SymbolLookup.libraryLookup("libcuda.so.1", Arena.global())).function("cuCtxGetDevice", 1);
+        new Native(SymbolLookup.libraryLookup("libcuda.so.1", Arena.global()))
+            .function("cuCtxGetDevice", 1);
   }
 
   /** With an argument it runs under CUPTI's floor: 1 for empty callbacks too, else 0. */
   public static void main(String[] arguments) throws Exception {
     if (arguments.length > 0) {
       long cupti = Native.text(System.getenv("CUPTI"));
-      Native.require(Native.named("FLOOR").call("floor_start", cupti, Long.parseLong(arguments[0]), 0));
+      Native.require(
+          Native.named("FLOOR").call("floor_start", cupti, Long.parseLong(arguments[0]), 0));
     }
     Loops loops = new Loops();
     BufferedReader input = new BufferedReader(new InputStreamReader(System.in, UTF_8));

@@ -1,15 +1,16 @@
 package dev.hiptrace.it.cuda;
 
-import java.lang.foreign.Arena;
-import java.util.Arrays;
-import java.lang.foreign.FunctionDescriptor;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemoryLayout;
+import java.lang.foreign.SymbolLookup;
 import java.lang.invoke.MethodHandle;
 import java.nio.file.Path;
-import java.lang.foreign.SymbolLookup;
+import java.util.Arrays;
 
 /** A library whose functions take integers and pointers, and return an int. */
 record Native(SymbolLookup symbols) {

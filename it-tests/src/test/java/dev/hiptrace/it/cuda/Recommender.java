@@ -1,21 +1,19 @@
 package dev.hiptrace.it.cuda;
 
-import java.util.ArrayDeque;
-import java.util.Deque;
-import dev.hiptrace.Hiptrace;
-import java.util.stream.IntStream;
-import java.util.List;
-import dev.hiptrace.Range;
-
 import static jcuda.driver.JCudaDriver.cuCtxSynchronize;
 import static jcuda.driver.JCudaDriver.cuMemcpyDtoH;
 import static jcuda.driver.JCudaDriver.cuMemcpyHtoD;
 
+import dev.hiptrace.Hiptrace;
+import dev.hiptrace.Range;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.stream.IntStream;
 import jcuda.Pointer;
 import jcuda.driver.CUdeviceptr;
 import jcuda.driver.CUfunction;
 import jcuda.driver.JCudaDriver;
-
 
 /**
  * A small inference service with three faults to find: pageable copies, a wait after each launch,
