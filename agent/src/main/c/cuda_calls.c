@@ -33,11 +33,10 @@ static bool callbacks_on;
 static atomic_bool recording, reports_ops, just_started;
 static _Atomic uint32_t last_untraced_id;
 
-/* A callback that is turned off during its call never reports the return, so calls in progress are counted. */
-static struct { _Alignas(128) atomic_int count; } running[64];
-
-static atomic_int* running_count(const Carrier* current) {
-  return &running[(size_t)current->tid % COUNT_OF(running)].count;
+/* A callback that is turned off during its call never reports the return, so calls in progress are marked. */
+static void mark_running(Carrier* current, bool running) {
+  atomic_store_explicit(&current->awaits_return, running, memory_order_relaxed);
+  atomic_signal_fence(memory_order_seq_cst);
 }
 
 static const Signature* signature_of(Callback* callback) {
@@ -95,11 +94,11 @@ static void on_enter(Carrier* current, Callback* callback, const CuptiCall* data
   const bool wanted = is_tracing(current->tid);
   if (!wanted) atomic_store_explicit(&last_untraced_id, data->correlation_id, memory_order_relaxed);
   if (!wanted && !callback->tracked) return;
-  ++*running_count(current);
+  mark_running(current, true);
   const Signature* signature = recording || callback->tracked ? signature_of(callback) : NULL;
   Caller caller;
   if (!signature || !caller_find(&caller)) {
-    --*running_count(current);
+    mark_running(current, false);
     return;
   }
   if (just_started && atomic_exchange(&just_started, false)) last_untraced_id = data->correlation_id - 1;
@@ -135,7 +134,7 @@ static void on_return(Carrier* current, const CuptiCall* data) {
   }
   call->expects_op &= reports_ops;
   call_finish(current);
-  --*running_count(current);
+  mark_running(current, false);
 }
 
 static void on_cupti(void* unused, uint32_t domain, uint32_t id, const void* details) {
@@ -214,15 +213,18 @@ void cuda_start_recording(void) {
 }
 
 static bool any_call_is_running(void) {
-  int count = 0;
-  for (size_t i = 0; i < COUNT_OF(running); i++) count |= running[i].count;
-  return count != 0;
+  /* Time for the marks to arrive, which spares every call a fence. */
+  sleep_ms(1);
+  for (const Carrier* other = newest_carrier; other; other = other->older) {
+    if (other->awaits_return) return true;
+  }
+  return false;
 }
 
 void cuda_stop_recording(void) {
   pthread_mutex_lock(&switch_lock);
   if (callbacks_on && tracing == TRACING_OFF) {
-    /* A call counts itself before it reads this, so either it is seen here or it does not begin. */
+    /* A call marks itself before it reads this, so either it is seen here or it does not begin. */
     recording = false;
     if (!any_call_is_running()) {
       switch_callbacks(false, false);

@@ -50,6 +50,10 @@ static void copy_dimensions(Launch* launch, const Signature* signature, const ui
 }
 
 void launch_open(Call* call, uint64_t key) {
+  /* Keys rise, and the table is larger than the caches. */
+  const char* soon = (const char*)&launches[(key + 4) % SLOTS];
+  __builtin_prefetch(soon, true);
+  __builtin_prefetch(soon + sizeof(Launch) - 1, true);
   Launch* launch = lock_slot(key, 0);
   for (int probe = 1; launch->state != LAUNCH_DONE && probe < PROBES; probe++) {
     spin_unlock(&launch->lock);

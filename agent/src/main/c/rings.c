@@ -2,6 +2,9 @@
 
 #include <errno.h>
 #include <sys/mman.h>
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
 
 #include "session.h"
 
@@ -116,6 +119,22 @@ static uint32_t delta_slot(uint32_t kind) {
   return kind < first ? kind : first + kind % (LAYOUT_DELTA_SLOTS - first);
 }
 
+/* A bit for each field. */
+static uint32_t changed_fields(const uint64_t* fields, const uint64_t* previous, unsigned count) {
+  uint32_t changed = 0;
+#ifdef __SSE2__
+  for (; count >= 4; count -= 4) {
+    const __m128i *now = (const __m128i*)&fields[count - 4], *before = (const __m128i*)&previous[count - 4];
+    const __m128 low = (__m128)_mm_cmpeq_epi32(_mm_loadu_si128(now), _mm_loadu_si128(before));
+    const __m128 high = (__m128)_mm_cmpeq_epi32(_mm_loadu_si128(now + 1), _mm_loadu_si128(before + 1));
+    const __m128 same = _mm_and_ps(_mm_shuffle_ps(low, high, 0x88), _mm_shuffle_ps(low, high, 0xdd));
+    changed = changed << 4 | (uint32_t)(_mm_movemask_ps(same) ^ 0xf);
+  }
+#endif
+  while (count--) changed = changed * 2 + (fields[count] != previous[count]);
+  return changed;
+}
+
 void ring_write(Ring* ring, uint32_t kind, const uint64_t* fields, unsigned count, const char* text) {
   const size_t text_bytes = text ? strnlen(text, LAYOUT_MAX_TEXT_BYTES) : 0;
   if (!fits(ring, text_bytes) && !renew(ring, max_backlog)) {
@@ -124,8 +143,7 @@ void ring_write(Ring* ring, uint32_t kind, const uint64_t* fields, unsigned coun
     return;
   }
   uint64_t* previous = ring->previous[delta_slot(kind)];
-  uint32_t changed = 0;
-  for (unsigned i = count; i--;) changed = changed * 2 + (fields[i] != previous[i]);
+  uint32_t changed = changed_fields(fields, previous, count);
 
   uint8_t* out = ring->chunk->records + ring->used_bytes;
   out = put_varint(out, (uint64_t)kind * 2 + (text != NULL));

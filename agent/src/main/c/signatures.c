@@ -118,17 +118,15 @@ Signature* signature_create(const char* name, const char* const* lines, Argument
   return signature;
 }
 
+/* Each size has a variable of its own: a narrow store into a wide one would stall the load that follows. */
 static uint64_t load(const void* address, uint8_t size) {
-  uint64_t value = 0;
-  /* Constant sizes, so that the usual ones are single loads. */
-  if (size == 8) {
-    memcpy(&value, address, 8);
-  } else if (size == 4) {
-    memcpy(&value, address, 4);
-  } else {
-    memcpy(&value, address, size);
-  }
-  return value;
+  uint64_t wide;
+  uint32_t word;
+  uint16_t half;
+  if (size == sizeof wide) return memcpy(&wide, address, sizeof wide), wide;
+  if (size == sizeof word) return memcpy(&word, address, sizeof word), word;
+  if (size == sizeof half) return memcpy(&half, address, sizeof half), half;
+  return *(const uint8_t*)address;
 }
 
 static uint64_t read_parameter(const Parameter* parameter, const char* arguments) {

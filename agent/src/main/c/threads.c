@@ -10,6 +10,7 @@
 #include "session.h"
 
 __thread Carrier* current_carrier;
+Carrier* _Atomic newest_carrier;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_key_t exit_key;
@@ -38,7 +39,11 @@ Carrier* carrier_create(void) {
   Carrier* created = free_carriers;
   if (created) free_carriers = created->next_free;
   pthread_mutex_unlock(&lock);
-  if (!created && !(created = calloc(1, sizeof *created))) return NULL;
+  if (!created) {
+    if (!(created = calloc(1, sizeof *created))) return NULL;
+    created->older = newest_carrier;
+    while (!atomic_compare_exchange_weak(&newest_carrier, &created->older, created)) continue;
+  }
   created->tid = (int)syscall(SYS_gettid);
   pthread_setspecific(exit_key, created);
   return current_carrier = created;

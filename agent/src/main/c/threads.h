@@ -59,10 +59,15 @@ typedef struct Carrier {
   Ring ring;
   Memo memo;
   WalkCache walks;
-  struct Carrier* next_free;
+  /* A CUDA call is waiting for the callback of its return. Other threads read this. */
+  atomic_bool awaits_return;
+  struct Carrier *next_free, *older;
 } Carrier;
 
 extern __thread Carrier* current_carrier __attribute__((tls_model("initial-exec")));
+
+/* Carriers are never freed, so any thread may follow `older` from here. */
+extern Carrier* _Atomic newest_carrier;
 
 Carrier* carrier_create(void);
 
