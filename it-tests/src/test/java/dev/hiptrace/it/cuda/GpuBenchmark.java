@@ -45,7 +45,7 @@ final class GpuBenchmark {
       case "launch" ->
           compete(
               FOUR_CORES,
-              List.of("untraced", "floor", "nsys", "hiptrace"),
+              List.of("untraced", "floor", "callbacks", "nsys", "hiptrace"),
               Map.of("burst", 250, "trip", 250));
       case "blas" ->
           compete(FOUR_CORES, List.of("untraced", "floor", "hiptrace"), Map.of("blas", 250));
@@ -92,7 +92,7 @@ final class GpuBenchmark {
   private static double turn(Contender contender, String loop, int count)
       throws IOException, InterruptedException {
     // Clocks ramp up, and the agent spends the stack walks that it has saved up while idle.
-    contender.ask(loop, Math.min(count, 100));
+    contender.ask(loop, Math.min(count, 200));
     if (count == PERIOD_MS) {
       // Any ten seconds hold one whole window, and only the preset needs that long.
       return contender.ask(loop, contender.name.equals("always-on") ? count : count / 5);
@@ -122,7 +122,7 @@ final class GpuBenchmark {
     switch (part) {
       case "launch" -> {
         for (String loop : List.of("burst", "trip")) {
-          for (String name : List.of("floor", "nsys", "hiptrace")) {
+          for (String name : List.of("floor", "callbacks", "nsys", "hiptrace")) {
             row(loop + " " + name + ", added ns", added(loop, name));
           }
           row(
