@@ -202,9 +202,10 @@ void cuda_start_recording(void) {
   pthread_mutex_lock(&switch_lock);
   if (!recording) {
     const bool outer = own_call_begin();
-    reports_ops = cupti_activity_switch(true);
+    /* Activity is on only while callbacks are, so that every op has an id of its own call. */
     if (!callbacks_on) switch_callbacks(false, true);
     callbacks_on = true;
+    reports_ops = cupti_activity_switch(true);
     just_started = true;
     recording = true;
     own_call_end(outer);
@@ -227,10 +228,10 @@ void cuda_stop_recording(void) {
     /* A call marks itself before it reads this, so either it is seen here or it does not begin. */
     recording = false;
     if (!any_call_is_running()) {
-      switch_callbacks(false, false);
-      callbacks_on = false;
       pc_sampling_stop(NULL);
       cupti_activity_switch(false);
+      switch_callbacks(false, false);
+      callbacks_on = false;
     }
   }
   pthread_mutex_unlock(&switch_lock);

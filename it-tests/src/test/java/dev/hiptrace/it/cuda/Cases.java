@@ -144,6 +144,13 @@ final class Cases {
     }
   }
 
+  static void steady() {
+    CUfunction nothing = new Device().kernel("nothing");
+    for (long endNs = System.nanoTime() + 4_000_000_000L; System.nanoTime() < endNs; ) {
+      Device.launch(nothing, 1, null);
+    }
+  }
+
   static void exitsBusy() {
     Device device = new Device();
     CUfunction spin = device.kernel("spin");

@@ -95,7 +95,7 @@ final class Contender implements AutoCloseable {
   private void checkCounts(long launches, long queries) throws IOException {
     Map<String, Long> counts = new HashMap<>(Map.of("launch", 0L, "kernel", 0L, "query", 0L));
     Trace.find(folder).getFirst().scan(record -> counts.merge(classify(record), 1L, Long::sum));
-    assertThat(counts).doesNotContainKeys("lost", "no path");
+    assertThat(counts).doesNotContainKey("no path");
     assertThat(counts.get("kernel")).isEqualTo(counts.get("launch"));
     if (name.equals("hiptrace")) {
       assertThat(counts).contains(entry("launch", launches), entry("query", queries));
@@ -106,7 +106,7 @@ final class Contender implements AutoCloseable {
 
   private static String classify(TraceRecord record) {
     return switch (record) {
-      case Lost _ -> "lost";
+      case Lost lost -> throw new AssertionError("lost: " + lost.cause() + " " + lost.count());
       case GpuOp op when op.path().isEmpty() -> "no path";
       case GpuOp op when op.kind() == GpuOp.Kind.KERNEL -> "kernel";
       case ApiCall call when call.category() == ApiCall.Category.LAUNCH -> "launch";

@@ -1,5 +1,8 @@
 package dev.hiptrace.it.cuda;
 
+import dev.hiptrace.trace.ApiCall;
+import dev.hiptrace.trace.Window;
+
 import static dev.hiptrace.it.cuda.GpuHost.grids;
 import static dev.hiptrace.it.cuda.GpuHost.java;
 import static dev.hiptrace.it.cuda.GpuHost.methodIn;
@@ -26,6 +29,16 @@ class ControlCheck {
 
     assertThat(grids(run)).containsExactly(1L, 2L, 3L, 4L);
     assertThat(run.calls("cuCtxSynchronize")).hasSize(2);
+  }
+
+  @Test
+  void windowsThatCutThroughABurstKeepOneOpForEachLaunch() {
+    Recorded run = traceFully(folder, "duration=50ms,period=600ms", Cases.class, "steady");
+
+    assertThat(run.all(Window.class)).hasSizeGreaterThan(5);
+    assertThat(run.calls("cuLaunchKernel")).hasSizeGreaterThan(10_000);
+    assertThat(run.kernels().stream().map(op -> op.correlationId().orElseThrow()).sorted().toList())
+        .isEqualTo(run.calls("cuLaunchKernel").stream().map(ApiCall::correlationId).sorted().toList());
   }
 
   @Test

@@ -121,11 +121,13 @@ final class Loops {
   }
 
   private double threads(int count) throws Exception {
-    int calls = 300_000;
+    int calls = 100_000;
     CyclicBarrier start = new CyclicBarrier(count);
     Callable<Long> task =
         () -> {
           cuCtxSetCurrent(device.context);
+          // Spends the stack walks that this thread has saved up.
+          query(calls);
           start.await();
           return query(calls);
         };
@@ -133,7 +135,7 @@ final class Loops {
     for (Future<Long> thread : pool.invokeAll(Collections.nCopies(count, task))) {
       totalNs += thread.get();
     }
-    queries += (long) count * calls;
+    queries += 2L * count * calls;
     return (double) totalNs / count / calls;
   }
 
