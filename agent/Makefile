@@ -29,6 +29,11 @@ $(BUILD)/test-%: $(SOURCES) $(HEADERS) $(TESTS) $(wildcard src/test/c/*.h) Makef
 check-%: $(BUILD)/test-%
 	../simulator/simulate $(shell setarch -R true 2>/dev/null && echo setarch -R) $< $(ONLY)
 
+$(BUILD)/cuda_without_gpu: src/test/c/cuda_without_gpu.c $(SOURCES) $(HEADERS) Makefile
+	mkdir -p $(BUILD)
+	$(CC) $(FLAGS) -c -o $@-stubs.o src/main/c/native_stubs.S
+	$(CC) $(FLAGS) -include base.h -DPROBE_TEST -o $@ $(SOURCES) $< $@-stubs.o -ldl
+
 check: check-address check-thread
 
 .PHONY: check

@@ -175,7 +175,7 @@
                 </goals>
                 <configuration>
                   <outputDirectory>${project.build.directory}/gpu-lib</outputDirectory>
-                  <excludeGroupIds>net.java.dev.jna,net.bytebuddy,org.testcontainers,com.github.docker-java</excludeGroupIds>
+                  <includeGroupIds>dev.hiptrace,org.jcuda,org.junit,org.assertj,org.opentest4j</includeGroupIds>
                 </configuration>
               </execution>
             </executions>

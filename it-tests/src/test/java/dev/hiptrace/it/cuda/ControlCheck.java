@@ -1,8 +1,5 @@
 package dev.hiptrace.it.cuda;
 
-import dev.hiptrace.trace.ApiCall;
-import dev.hiptrace.trace.Window;
-
 import static dev.hiptrace.it.cuda.GpuHost.grids;
 import static dev.hiptrace.it.cuda.GpuHost.java;
 import static dev.hiptrace.it.cuda.GpuHost.methodIn;
@@ -13,6 +10,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.hiptrace.it.harness.Build;
 import dev.hiptrace.it.harness.Recorded;
 import dev.hiptrace.it.harness.Running;
+import dev.hiptrace.trace.ApiCall;
+import dev.hiptrace.trace.Window;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -38,7 +37,8 @@ class ControlCheck {
     assertThat(run.all(Window.class)).hasSizeGreaterThan(5);
     assertThat(run.calls("cuLaunchKernel")).hasSizeGreaterThan(10_000);
     assertThat(run.kernels().stream().map(op -> op.correlationId().orElseThrow()).sorted().toList())
-        .isEqualTo(run.calls("cuLaunchKernel").stream().map(ApiCall::correlationId).sorted().toList());
+        .isEqualTo(
+            run.calls("cuLaunchKernel").stream().map(ApiCall::correlationId).sorted().toList());
   }
 
   @Test

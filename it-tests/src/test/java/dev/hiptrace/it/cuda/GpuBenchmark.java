@@ -35,14 +35,17 @@ final class GpuBenchmark {
       GpuBenchmark benchmark = new GpuBenchmark();
       for (; benchmark.round < rounds; benchmark.round++) {
         benchmark.measure(part);
-        System.out.println(part + ", round " + (benchmark.round + 1) + ": " + benchmark.lastRound());
+        System.out.println(
+            part + ", round " + (benchmark.round + 1) + ": " + benchmark.lastRound());
       }
       benchmark.print(part);
     }
   }
 
   private List<String> lastRound() {
-    return results.entrySet().stream().map(row -> row.getKey() + " " + Math.round(row.getValue().getLast())).toList();
+    return results.entrySet().stream()
+        .map(row -> row.getKey() + " " + Math.round(row.getValue().getLast()))
+        .toList();
   }
 
   private void measure(String part) throws IOException, InterruptedException {

@@ -27,15 +27,15 @@ class JCudaCheck {
         traceFully(folder, options.replace("CUPTI_12", System.getenv("CUPTI_12")), JCudaApp.class);
 
     assertThat(run.output().stdout()).isEqualTo("called back\n22.0\n101 101 0\n");
-    assertRecordsOfTheApp(run, JCudaApp.class);
+    assertRecordsOfTheApp(run);
   }
 
   /** Also holds for the trace that is kept from such a run. */
-  static void assertRecordsOfTheApp(Recorded run, Class<?> app) {
+  static void assertRecordsOfTheApp(Recorded run) {
     // Before the first call is reported, the runtime starts itself through the driver.
     long startNs = run.calls("cudaMalloc").getFirst().beginNs();
     List<ApiCall> calls = run.calls().stream().filter(call -> call.beginNs() >= startNs).toList();
-    assertThat(count(calls, call -> methodIn(app, call) + " " + call.name()).toString())
+    assertThat(count(calls, call -> methodIn(JCudaApp.class, call) + " " + call.name()).toString())
         .isEqualTo(
             "{alternate cuLaunchKernel=10, alternate cuStreamSynchronize=10, callBack cuLaunchHostFunc=1,"
                 + " callBack cuStreamSynchronize=1, capture cuGraphInstantiateWithFlags=1, capture cuLaunchKernel=3,"
@@ -45,7 +45,7 @@ class JCudaCheck {
                 + " main cuDevicePrimaryCtxRetain=1, main cuInit=1, main cuModuleGetFunction=1, main cuModuleLoad=1,"
                 + " main cuStreamCreate=2, replay cuGraphLaunch=4, upload cudaDeviceSynchronize=1, upload cudaMalloc=1,"
                 + " upload cudaMemcpy=2, upload cudaMemset=1}");
-    assertThat(count(run.all(GpuOp.class), op -> methodIn(app, op) + " " + describe(op)))
+    assertThat(count(run.all(GpuOp.class), op -> methodIn(JCudaApp.class, op) + " " + describe(op)))
         .containsOnly(
             entry("upload HOST_TO_DEVICE 4096 pageable", 1L),
             entry("upload FILL 4096", 1L),

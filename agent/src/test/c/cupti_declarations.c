@@ -1,0 +1,114 @@
+/* Compiles only if the probe's declarations agree with NVIDIA's headers. CuptiDeclarationsTest does that. */
+#include <cupti.h>
+#include <cupti_pcsampling.h>
+#include <nvtx3/nvToolsExt.h>
+
+#include "cupti_api.h"
+#include "nvtx.h"
+
+#define SAME(ours, theirs) _Static_assert((long)(ours) == (long)(theirs), #ours)
+#define MEMBER(Ours, ours, Theirs, theirs)              \
+  SAME(offsetof(Ours, ours), offsetof(Theirs, theirs)); \
+  SAME(sizeof(((Ours*)0)->ours), sizeof(((Theirs*)0)->theirs))
+
+SAME(DOMAIN_DRIVER, CUPTI_CB_DOMAIN_DRIVER_API);
+SAME(DOMAIN_RUNTIME, CUPTI_CB_DOMAIN_RUNTIME_API);
+SAME(DOMAIN_RESOURCE, CUPTI_CB_DOMAIN_RESOURCE);
+SAME(SITE_ENTER, CUPTI_API_ENTER);
+SAME(SITE_EXIT, CUPTI_API_EXIT);
+SAME(RESOURCE_CONTEXT_ENDING, CUPTI_CBID_RESOURCE_CONTEXT_DESTROY_STARTING);
+SAME(ACTIVITY_COPY, CUPTI_ACTIVITY_KIND_MEMCPY);
+SAME(ACTIVITY_FILL, CUPTI_ACTIVITY_KIND_MEMSET);
+SAME(ACTIVITY_KERNEL, CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL);
+SAME(ACTIVITY_PEER_COPY, CUPTI_ACTIVITY_KIND_MEMCPY2);
+SAME(ATTRIBUTE_ZEROED_BUFFERS, CUPTI_ACTIVITY_ATTR_ZEROED_OUT_ACTIVITY_BUFFER);
+SAME(FLUSH_FORCED, CUPTI_ACTIVITY_FLAG_FLUSH_FORCED);
+SAME(HOST_PAGEABLE, CUPTI_ACTIVITY_MEMORY_KIND_PAGEABLE);
+SAME(HOST_PINNED, CUPTI_ACTIVITY_MEMORY_KIND_PINNED);
+SAME(COPY_TO_DEVICE, CUPTI_ACTIVITY_MEMCPY_KIND_HTOD);
+SAME(COPY_FROM_DEVICE, CUPTI_ACTIVITY_MEMCPY_KIND_DTOH);
+SAME(COPY_TO_ARRAY, CUPTI_ACTIVITY_MEMCPY_KIND_HTOA);
+SAME(COPY_FROM_ARRAY, CUPTI_ACTIVITY_MEMCPY_KIND_ATOH);
+SAME(COPY_ON_HOST, CUPTI_ACTIVITY_MEMCPY_KIND_HTOH);
+SAME(ERROR_SECOND_SUBSCRIBER, CUPTI_ERROR_MULTIPLE_SUBSCRIBERS_NOT_SUPPORTED);
+
+MEMBER(CuptiCall, site, CUpti_CallbackData, callbackSite);
+MEMBER(CuptiCall, arguments, CUpti_CallbackData, functionParams);
+MEMBER(CuptiCall, result, CUpti_CallbackData, functionReturnValue);
+MEMBER(CuptiCall, kernel_name, CUpti_CallbackData, symbolName);
+MEMBER(CuptiCall, context, CUpti_CallbackData, context);
+MEMBER(CuptiCall, context_id, CUpti_CallbackData, contextUid);
+MEMBER(CuptiCall, correlation_id, CUpti_CallbackData, correlationId);
+MEMBER(CuptiResource, context, CUpti_ResourceData, context);
+
+/* The test defines Kernel, Copy, PeerCopy and Fill as the release's newest records. */
+MEMBER(CuptiKernel, kind, Kernel, kind);
+MEMBER(CuptiKernel, registers, Kernel, registersPerThread);
+MEMBER(CuptiKernel, begin_ns, Kernel, start);
+MEMBER(CuptiKernel, end_ns, Kernel, end);
+MEMBER(CuptiKernel, device, Kernel, deviceId);
+MEMBER(CuptiKernel, grid[0], Kernel, gridX);
+MEMBER(CuptiKernel, grid[2], Kernel, gridZ);
+MEMBER(CuptiKernel, block[0], Kernel, blockX);
+MEMBER(CuptiKernel, block[2], Kernel, blockZ);
+MEMBER(CuptiKernel, static_shared_bytes, Kernel, staticSharedMemory);
+MEMBER(CuptiKernel, dynamic_shared_bytes, Kernel, dynamicSharedMemory);
+MEMBER(CuptiKernel, correlation_id, Kernel, correlationId);
+MEMBER(CuptiKernel, name, Kernel, name);
+
+#define TRANSFER(Theirs, id)                       \
+  MEMBER(CuptiTransfer, kind, Theirs, kind);       \
+  MEMBER(CuptiTransfer, bytes, Theirs, bytes);     \
+  MEMBER(CuptiTransfer, begin_ns, Theirs, start);  \
+  MEMBER(CuptiTransfer, end_ns, Theirs, end);      \
+  MEMBER(CuptiTransfer, device, Theirs, deviceId); \
+  MEMBER(CuptiTransfer, id, Theirs, correlationId)
+TRANSFER(Copy, correlation_id);
+TRANSFER(Fill, correlation_id);
+TRANSFER(PeerCopy, peer_correlation_id);
+MEMBER(CuptiTransfer, copy_kind, Copy, copyKind);
+MEMBER(CuptiTransfer, copy_kind, PeerCopy, copyKind);
+MEMBER(CuptiTransfer, from_memory, Copy, srcKind);
+MEMBER(CuptiTransfer, to_memory, Copy, dstKind);
+
+/* From 12.4, as pc_sampling.c asks. */
+#if CUPTI_API_VERSION >= 22
+SAME(SAMPLING_STALL_REASONS, CUPTI_PC_SAMPLING_CONFIGURATION_ATTR_TYPE_STALL_REASON);
+SAME(SAMPLING_MODE, CUPTI_PC_SAMPLING_CONFIGURATION_ATTR_TYPE_COLLECTION_MODE);
+SAME(SAMPLING_BUFFER, CUPTI_PC_SAMPLING_CONFIGURATION_ATTR_TYPE_SAMPLING_DATA_BUFFER);
+SAME(SAMPLING_ONE_KERNEL_AT_A_TIME, CUPTI_PC_SAMPLING_COLLECTION_MODE_KERNEL_SERIALIZED);
+SAME(STALL_NAME_BYTES, CUPTI_STALL_REASON_STRING_SIZE);
+SAME(sizeof(CuptiStall), sizeof(CUpti_PCSamplingStallReason));
+MEMBER(CuptiStall, count, CUpti_PCSamplingStallReason, samples);
+SAME(sizeof(CuptiInstruction), sizeof(CUpti_PCSamplingPCData));
+MEMBER(CuptiInstruction, offset, CUpti_PCSamplingPCData, pcOffset);
+MEMBER(CuptiInstruction, kernel_name, CUpti_PCSamplingPCData, functionName);
+MEMBER(CuptiInstruction, stall_count, CUpti_PCSamplingPCData, stallReasonCount);
+MEMBER(CuptiInstruction, stalls, CUpti_PCSamplingPCData, stallReason);
+MEMBER(CuptiInstruction, correlation_id, CUpti_PCSamplingPCData, correlationId);
+SAME(sizeof(CuptiSamples), sizeof(CUpti_PCSamplingData));
+MEMBER(CuptiSamples, capacity, CUpti_PCSamplingData, collectNumPcs);
+MEMBER(CuptiSamples, dropped, CUpti_PCSamplingData, droppedSamples);
+MEMBER(CuptiSamples, count, CUpti_PCSamplingData, totalNumPcs);
+MEMBER(CuptiSamples, remaining, CUpti_PCSamplingData, remainingNumPcs);
+MEMBER(CuptiSamples, instructions, CUpti_PCSamplingData, pPcData);
+SAME(sizeof(CuptiSamplingAttribute), sizeof(CUpti_PCSamplingConfigurationInfo));
+MEMBER(CuptiSamplingAttribute, values, CUpti_PCSamplingConfigurationInfo, attributeData);
+MEMBER(CuptiSamplingAttribute, values[1], CUpti_PCSamplingConfigurationInfo,
+       attributeData.stallReasonData.pStallReasonIndex);
+MEMBER(CuptiSamplingRequest, context, CUpti_PCSamplingEnableParams, ctx);
+SAME(offsetof(CuptiSamplingRequest, values), CUpti_PCSamplingEnableParamsSize);
+SAME(offsetof(CuptiSamplingRequest, values), CUpti_PCSamplingDisableParamsSize);
+MEMBER(CuptiSamplingRequest, values[0], CUpti_PCSamplingGetDataParams, pcSamplingData);
+MEMBER(CuptiSamplingRequest, values[0], CUpti_PCSamplingGetNumStallReasonsParams, numStallReasons);
+MEMBER(CuptiSamplingRequest, values[1], CUpti_PCSamplingConfigurationInfoParams, pPCSamplingConfigurationInfo);
+MEMBER(CuptiSamplingRequest, values[1], CUpti_PCSamplingGetStallReasonsParams, stallReasonIndex);
+MEMBER(CuptiSamplingRequest, values[2], CUpti_PCSamplingGetStallReasonsParams, stallReasons);
+#endif
+
+SAME(sizeof(NvtxEvent), sizeof(nvtxEventAttributes_t));
+MEMBER(NvtxEvent, size, nvtxEventAttributes_t, size);
+MEMBER(NvtxEvent, text_type, nvtxEventAttributes_t, messageType);
+MEMBER(NvtxEvent, text, nvtxEventAttributes_t, message);
+MEMBER(NvtxCallbacks, module_table, NvtxExportTableCallbacks, GetModuleFunctionTable);
+SAME(NVTX_TABLE_VERSION, NVTX_ETID_VERSIONINFO);
