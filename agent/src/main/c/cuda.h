@@ -28,7 +28,7 @@ void cuda_function_name(const char* callback_name, char name[CUDA_NAME_BYTES]);
 /* Takes CUPTI's one subscription, with only those callbacks on that a paused trace needs. Returns CUPTI's result. */
 int cuda_subscribe(void* driver);
 
-/* Turns on what only a window needs, or as much of it off as can be now. Any thread may call. */
+/* Turns on what only a window needs, or as much of it off as is safe. Any thread may call. */
 void cuda_start_recording(void);
 void cuda_stop_recording(void);
 

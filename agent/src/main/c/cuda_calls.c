@@ -14,9 +14,9 @@ enum { MAX_CALLBACKS = 2048 };
 enum { STREAM_PER_THREAD = 2, ERROR_CAPTURE_INVALIDATED = 901 };
 
 typedef struct {
-  /* CUPTI's, or null if the callback is never on. */
+  /* CUPTI's, or null if the function is left out. */
   const char* name;
-  /* It stays on while paused. */
+  /* It is followed while paused too. */
   bool tracked;
   /* Its stream zero is the calling thread's own. */
   bool per_thread;
@@ -29,11 +29,11 @@ static int (*is_capturing)(uint64_t stream, int* status);
 static atomic_int open_captures;
 
 static pthread_mutex_t switch_lock = PTHREAD_MUTEX_INITIALIZER;
-static bool callbacks_on;
+static bool activity_on;
 static atomic_bool recording, reports_ops, just_started;
 static _Atomic uint32_t last_untraced_id;
 
-/* A callback that is turned off during its call never reports the return, so calls in progress are marked. */
+/* Calls in progress are marked, so that activity is not turned off before their work has a record. */
 static void mark_running(Carrier* current, bool running) {
   atomic_store_explicit(&current->awaits_return, running, memory_order_relaxed);
   atomic_signal_fence(memory_order_seq_cst);
@@ -92,7 +92,7 @@ static void follow_work(const Callback* callback, Call* call, const CuptiCall* d
 
 static void on_enter(Carrier* current, Callback* callback, const CuptiCall* data) {
   const bool wanted = is_tracing(current->tid);
-  if (!wanted) atomic_store_explicit(&last_untraced_id, data->correlation_id, memory_order_relaxed);
+  if (!wanted && recording) atomic_store_explicit(&last_untraced_id, data->correlation_id, memory_order_relaxed);
   if (!wanted && !callback->tracked) return;
   mark_running(current, true);
   const Signature* signature = recording || callback->tracked ? signature_of(callback) : NULL;
@@ -168,15 +168,6 @@ static bool is_left_out(const char* name) {
   return strncmp(name, "cu", 2) != 0;
 }
 
-static void switch_callbacks(bool tracked, bool on) {
-  for (uint32_t domain = DOMAIN_DRIVER; domain <= DOMAIN_RUNTIME; domain++) {
-    for (uint32_t id = 1; id < MAX_CALLBACKS; id++) {
-      const Callback* callback = &callbacks[domain][id];
-      if (callback->name && callback->tracked == tracked) cupti.enable_callback(on, subscriber, domain, id);
-    }
-  }
-}
-
 int cuda_subscribe(void* driver) {
   is_capturing = dlsym(driver, "cuStreamIsCapturing");
   const int result = cupti.subscribe(&subscriber, on_cupti, NULL);
@@ -191,9 +182,9 @@ int cuda_subscribe(void* driver) {
       callback->tracked = signature_is_tracked(function, CUDA_SIGNATURES);
       callback->per_thread = strstr(name, "_ptsz") != NULL;
       callback->name = name;
+      if (callback->tracked) cupti.enable_callback(true, subscriber, domain, id);
     }
   }
-  switch_callbacks(true, true);
   if (settings.pc_sampling) cupti.enable_callback(true, subscriber, DOMAIN_RESOURCE, RESOURCE_CONTEXT_ENDING);
   return 0;
 }
@@ -202,10 +193,12 @@ void cuda_start_recording(void) {
   pthread_mutex_lock(&switch_lock);
   if (!recording) {
     const bool outer = own_call_begin();
-    /* Activity is on only while callbacks are, so that every op has an id of its own call. */
-    if (!callbacks_on) switch_callbacks(false, true);
-    callbacks_on = true;
+    /* These stay on for good. If CUPTI stops watching a function during a call, it never sees the thread return, and
+     * gives all its later calls and ops one id. */
+    cupti.enable_domain(true, subscriber, DOMAIN_DRIVER);
+    cupti.enable_domain(true, subscriber, DOMAIN_RUNTIME);
     reports_ops = cupti_activity_switch(true);
+    activity_on = true;
     just_started = true;
     recording = true;
     own_call_end(outer);
@@ -224,14 +217,13 @@ static bool any_call_is_running(void) {
 
 void cuda_stop_recording(void) {
   pthread_mutex_lock(&switch_lock);
-  if (callbacks_on && tracing == TRACING_OFF) {
+  if (activity_on && tracing == TRACING_OFF) {
     /* A call marks itself before it reads this, so either it is seen here or it does not begin. */
     recording = false;
     if (!any_call_is_running()) {
       pc_sampling_stop(NULL);
       cupti_activity_switch(false);
-      switch_callbacks(false, false);
-      callbacks_on = false;
+      activity_on = false;
     }
   }
   pthread_mutex_unlock(&switch_lock);

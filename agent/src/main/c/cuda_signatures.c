@@ -110,7 +110,7 @@ const char* const CUDA_SIGNATURES[] = {
     "cuLaunch launch function:f",
     "cuLaunchGrid launch function:f i32:grid_width i32:grid_height",
     "cuLaunchGridAsync launch function:f i32:grid_width i32:grid_height stream:hStream",
-    "cuGraphLaunch graph_launch ptr:hGraph stream:hStream",
+    "cuGraphLaunch graph_launch ptr:hGraphExec stream:hStream",
     "cuCtxSynchronize sync",
     "cuCtxSynchronize_v2 sync ptr:ctx",
     "cuStreamSynchronize sync stream:hStream",

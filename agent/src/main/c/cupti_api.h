@@ -66,6 +66,7 @@ typedef struct {
   int (*result_name)(int result, const char** name);
   int (*subscribe)(void** subscriber, CuptiCallback* callback, void* unused);
   int (*enable_callback)(uint32_t on, void* subscriber, uint32_t domain, uint32_t id);
+  int (*enable_domain)(uint32_t on, void* subscriber, uint32_t domain);
   int (*callback_name)(uint32_t domain, uint32_t id, const char** name);
   int (*device_of)(void* context, uint32_t* device);
   int (*set_clock)(uint64_t (*clock)(void));

@@ -101,6 +101,7 @@ void* cupti_load(int driver_version) {
       .result_name = dlsym(library, "cuptiGetResultString"),
       .subscribe = dlsym(library, "cuptiSubscribe"),
       .enable_callback = dlsym(library, "cuptiEnableCallback"),
+      .enable_domain = dlsym(library, "cuptiEnableDomain"),
       .callback_name = dlsym(library, "cuptiGetCallbackName"),
       .device_of = dlsym(library, "cuptiGetDeviceId"),
       .set_clock = dlsym(library, "cuptiActivityRegisterTimestampCallback"),

@@ -59,7 +59,7 @@ typedef struct Carrier {
   Ring ring;
   Memo memo;
   WalkCache walks;
-  /* A CUDA call is waiting for the callback of its return. Other threads read this. */
+  /* A CUDA call is being followed. Other threads read this. */
   atomic_bool awaits_return;
   struct Carrier *next_free, *older;
 } Carrier;

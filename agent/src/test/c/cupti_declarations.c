@@ -1,7 +1,6 @@
 /* Compiles only if the probe's declarations agree with NVIDIA's headers. CuptiDeclarationsTest does that. */
 #include <cupti.h>
 #include <cupti_pcsampling.h>
-#include <nvtx3/nvToolsExt.h>
 
 #include "cupti_api.h"
 #include "nvtx.h"
@@ -106,9 +105,14 @@ MEMBER(CuptiSamplingRequest, values[1], CUpti_PCSamplingGetStallReasonsParams, s
 MEMBER(CuptiSamplingRequest, values[2], CUpti_PCSamplingGetStallReasonsParams, stallReasons);
 #endif
 
+/* Older releases are packaged without these headers. */
+#if CUPTI_API_VERSION >= 22
+#include <nvtx3/nvToolsExt.h>
+
 SAME(sizeof(NvtxEvent), sizeof(nvtxEventAttributes_t));
 MEMBER(NvtxEvent, size, nvtxEventAttributes_t, size);
 MEMBER(NvtxEvent, text_type, nvtxEventAttributes_t, messageType);
 MEMBER(NvtxEvent, text, nvtxEventAttributes_t, message);
 MEMBER(NvtxCallbacks, module_table, NvtxExportTableCallbacks, GetModuleFunctionTable);
 SAME(NVTX_TABLE_VERSION, NVTX_ETID_VERSIONINFO);
+#endif

@@ -66,7 +66,7 @@ class CuptiDeclarationsTest {
         Output.of("nm", "-D", Sdk.release(release).resolve("lib/libcupti.so")).succeeded().stdout();
 
     assertThat(matches(sources, "dlsym\\(library, \"(\\w+)"))
-        .hasSize(20)
+        .hasSize(21)
         .isSubsetOf(matches(symbols, " T (\\w+)"));
   }
 
@@ -86,6 +86,10 @@ class CuptiDeclarationsTest {
     }
 
     assertThat(assertions).hasSizeGreaterThan(1000);
+    // The headers give this parameter two names.
+    assertions.replaceAll(
+        line ->
+            line.contains("(cuGraphLaunch_params") ? line.replace("hGraphExec", "hGraph") : line);
     assertions.addFirst("#include <cupti.h>");
     compile(sdk, Files.write(folder.resolve("parameters.c"), assertions));
   }
