@@ -7,6 +7,8 @@ import dev.hiptrace.trace.JvmPause;
 import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import jdk.jfr.Event;
+import jdk.jfr.FlightRecorder;
 import jdk.jfr.consumer.RecordedClass;
 import jdk.jfr.consumer.RecordedEvent;
 import jdk.jfr.consumer.RecordedThread;
@@ -19,9 +21,25 @@ final class FlightEvents implements Runnable {
   private static final Duration MAX_WAIT = Duration.ofSeconds(15);
 
   private final Notices notices;
-  private final long epochOffsetNs = TraceFolder.epochOffsetNs();
+
   private final CountDownLatch started = new CountDownLatch(1);
   private final CountDownLatch ended = new CountDownLatch(1);
+
+  private long epochOffsetNs = TraceFolder.epochOffsetNs();
+
+  /** The recorder's wall clock is milliseconds off, by another amount in each of its files. */
+  static final class ClockEvent extends Event {
+    long traceNs;
+
+    static void emit() {
+      ClockEvent event = new ClockEvent();
+      // The first reading is slow.
+      Probe.nowNs();
+      event.begin();
+      event.traceNs = Probe.nowNs();
+      event.commit();
+    }
+  }
 
   private FlightEvents(Notices notices) {
     this.notices = notices;
@@ -47,10 +65,12 @@ final class FlightEvents implements Runnable {
     try (RecordingStream stream = new RecordingStream()) {
       stream.enable("jdk.ExecuteVMOperation").withThreshold(Duration.ZERO).withoutStackTrace();
       stream.enable("jdk.JavaMonitorEnter").withThreshold(LONG_WAIT).withoutStackTrace();
+      FlightRecorder.addPeriodicEvent(ClockEvent.class, ClockEvent::emit);
+      stream.enable(ClockEvent.class).with("period", "everyChunk").withoutStackTrace();
+      stream.onEvent(ClockEvent.class.getName(), this::onClock);
       stream.onEvent("jdk.ExecuteVMOperation", this::onOperation);
       stream.onEvent("jdk.JavaMonitorEnter", this::onMonitor);
-      // Only then has it opened the recorder's file, which the recorder deletes at exit.
-      stream.onMetadata(_ -> started.countDown());
+
       stream.start();
     } catch (RuntimeException | LinkageError e) {
       notices.add(
@@ -59,6 +79,12 @@ final class FlightEvents implements Runnable {
       started.countDown();
       ended.countDown();
     }
+  }
+
+  private void onClock(RecordedEvent event) {
+    epochOffsetNs = TraceFolder.epochNs(event.getStartTime()) - event.getLong("traceNs");
+    // Only now has the stream opened the recorder's file, which the recorder deletes at exit.
+    started.countDown();
   }
 
   private void onOperation(RecordedEvent event) {
