@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** Safepoints and long monitor waits, from the JDK's flight recorder. */
 final class FlightEvents implements Runnable {
   private static final Duration LONG_WAIT = Duration.ofMillis(10);
+  private static final Duration CLOCK_PERIOD = Duration.ofMillis(20);
   private static final Duration MAX_WAIT = Duration.ofSeconds(15);
 
   private final Notices notices;
@@ -27,7 +28,7 @@ final class FlightEvents implements Runnable {
 
   private long epochOffsetNs = TraceFolder.epochOffsetNs();
 
-  /** The recorder's wall clock is milliseconds off, by another amount in each of its files. */
+  /** The recorder guesses the CPU's frequency, so its clock drifts by milliseconds a second. */
   static final class ClockEvent extends Event {
     long traceNs;
 
@@ -66,7 +67,7 @@ final class FlightEvents implements Runnable {
       stream.enable("jdk.ExecuteVMOperation").withThreshold(Duration.ZERO).withoutStackTrace();
       stream.enable("jdk.JavaMonitorEnter").withThreshold(LONG_WAIT).withoutStackTrace();
       FlightRecorder.addPeriodicEvent(ClockEvent.class, ClockEvent::emit);
-      stream.enable(ClockEvent.class).with("period", "everyChunk").withoutStackTrace();
+      stream.enable(ClockEvent.class).withPeriod(CLOCK_PERIOD).withoutStackTrace();
       stream.onEvent(ClockEvent.class.getName(), this::onClock);
       stream.onEvent("jdk.ExecuteVMOperation", this::onOperation);
       stream.onEvent("jdk.JavaMonitorEnter", this::onMonitor);
@@ -101,8 +102,10 @@ final class FlightEvents implements Runnable {
   }
 
   private void write(JvmPause.Cause cause, RecordedEvent event, long threadId, String detail) {
-    long beginNs = TraceFolder.epochNs(event.getStartTime()) - epochOffsetNs;
-    Probe.jvmPause(cause, beginNs, event.getDuration().toNanos(), threadId, detail);
+    // Events come in the order of their ends, so that is when the offset held.
+    long endNs = TraceFolder.epochNs(event.getEndTime()) - epochOffsetNs;
+    long durationNs = event.getDuration().toNanos();
+    Probe.jvmPause(cause, endNs - durationNs, durationNs, threadId, detail);
   }
 
   /** The recorder's own shutdown hook has stopped it; the stream then delivers what it has. */

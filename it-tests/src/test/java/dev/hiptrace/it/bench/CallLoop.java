@@ -11,7 +11,6 @@ import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SymbolLookup;
 import java.lang.invoke.MethodHandle;
-import java.util.Arrays;
 
 /**
  * Calls {@code hipGetDevice} from a Java method. Prints the nanoseconds for a call, and how many it
@@ -19,8 +18,7 @@ import java.util.Arrays;
  */
 final class CallLoop {
   static final int BATCH = 100_000;
-  private static final int WARM_UP_BATCHES = 60;
-  private static final int BATCHES = 60;
+  private static final long RUN_NS = 4_000_000_000L;
 
   private static final MethodHandle GET_DEVICE =
       link(Hip.find("hipGetDevice"), FunctionDescriptor.of(JAVA_INT, ADDRESS));
@@ -48,20 +46,18 @@ final class CallLoop {
     if (!peer.isEmpty()) {
       Hip.check((int) peerFunction(peer).invoke());
     }
-    double[] perCallNs = new double[WARM_UP_BATCHES + BATCHES];
-    for (int i = 0; i < perCallNs.length; i++) {
+    // The fastest batch: it is compiled, and no neighbour on the host slowed it down.
+    long fastestNs = Long.MAX_VALUE;
+    long calls = 0;
+    for (long endNs = System.nanoTime() + RUN_NS; System.nanoTime() < endNs; calls += BATCH) {
       long beginNs = System.nanoTime();
       batch(peer.equals("roctracer"));
-      perCallNs[i] = (double) (System.nanoTime() - beginNs) / BATCH;
+      fastestNs = Math.min(fastestNs, System.nanoTime() - beginNs);
     }
-    long calls = (long) BATCH * perCallNs.length;
     if (!peer.isEmpty() && (int) peerFunction("calls").invoke() < calls) {
       throw new AssertionError(peer + " missed calls");
     }
-    System.out.println(
-        new Sample(Arrays.copyOfRange(perCallNs, WARM_UP_BATCHES, perCallNs.length)).median()
-            + " "
-            + calls);
+    System.out.println((double) fastestNs / BATCH + " " + calls);
   }
 
   static void batch(boolean pushesIds) throws Throwable {

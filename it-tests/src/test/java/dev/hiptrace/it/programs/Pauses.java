@@ -7,7 +7,7 @@ public final class Pauses {
   public static void main(String[] arguments) throws InterruptedException {
     Hip.call("hipSetDevice", 0);
     // Room for the error of mapping the flight recorder's clock to the trace's.
-    Thread.sleep(1);
+    Thread.sleep(5);
     System.gc();
     Hip.call("hipSetDevice", 1);
     Thread waiter = new Thread(Pauses::enter);
