@@ -167,7 +167,9 @@ public final class Trace {
   /**
    * Facts about the process: {@code pid}, {@code host}, {@code javaVersion}, {@code javaVendor},
    * {@code agentVersion}, {@code epochOffsetNs}, and the options that narrow a trace: {@code mode},
-   * {@code stacks}, {@code domains} and, if it was given, {@code api}.
+   * {@code stacks}, {@code domains} and, if it was given, {@code api}. {@code tracedToExit} is
+   * there if tracing was on when the JVM exited, and {@code threadsPaused} if single threads were
+   * paused or resumed.
    */
   public Map<String, String> process() {
     return Collections.unmodifiableMap(definitions.process);
