@@ -124,9 +124,6 @@ public final class Benchmarks {
   private static double[] paced(boolean traced, int callsPerSecond, int seconds) {
     try (Scratch scratch = Scratch.create()) {
       App app = App.of(scratch.folder(), PacedLoop.class, callsPerSecond, seconds);
-      // The program makes no garbage, so in a large young generation the drain's would look like a
-      // leak.
-      app.flags("-Xmn8m");
       double[] printed =
           Scratch.numbers(
               (traced ? app : app.untraced()).start().await(Duration.ofSeconds(seconds * 2L)));
