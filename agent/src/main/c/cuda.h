@@ -28,7 +28,7 @@ void cuda_function_name(const char* callback_name, char name[CUDA_NAME_BYTES]);
 /* Takes CUPTI's one subscription, with only those callbacks on that a paused trace needs. Returns CUPTI's result. */
 int cuda_subscribe(void* driver);
 
-/* Turns on what only a window needs, or as much of it off as is safe. Any thread may call. */
+/* Turns on what only a window needs, or as much of it off as is safe just now. Any thread may call. */
 void cuda_start_recording(void);
 void cuda_stop_recording(void);
 
@@ -38,7 +38,7 @@ bool cuda_may_be_untraced(uint32_t correlation_id);
 /* Returns CUPTI's result. */
 int cupti_activity_open(void);
 
-/* Returns whether ops will be reported from now on. It does not turn them off before the first has been. */
+/* Returns whether ops will be reported from now on. They may be turned off only behind a closed cuda_gate. */
 bool cupti_activity_switch(bool on);
 
 /* Writes the op that one of CUPTI's records describes, if any. The offset brings its times to the trace's clock, on

@@ -2,6 +2,7 @@
 
 #include "backends.h"
 #include "cuda.h"
+#include "cuda_gate.h"
 #include "definitions.h"
 #include "session.h"
 #include "threads.h"
@@ -32,7 +33,7 @@ static bool activity_on;
 static atomic_bool recording, reports_ops, just_started;
 static _Atomic uint32_t last_untraced_id;
 
-/* Calls in progress are marked, so that activity is not turned off before their work has a record. */
+/* Calls that are being followed are marked, so that sampling is not stopped before their work has its samples. */
 static void mark_running(Carrier* current, bool running) {
   atomic_store_explicit(&current->awaits_return, running, memory_order_relaxed);
   atomic_signal_fence(memory_order_seq_cst);
@@ -157,9 +158,13 @@ EVERY_CALL static void on_cupti(void* unused, uint32_t domain, uint32_t id, cons
     } else if (domain <= DOMAIN_RUNTIME && id < MAX_CALLBACKS && callbacks[domain][id].name) {
       /* The driver calls under a runtime call are passed over. Their work has the runtime call's id. */
       Callback* callback = &callbacks[domain][id];
-      if (data->site == SITE_ENTER && !in_call) on_enter(current, callback, data);
-      if (data->site == SITE_EXIT && in_call && current->call.signature == callback->signature)
-        on_return(current, data);
+      if (data->site == SITE_ENTER) {
+        if (cuda_gate_enter(current) && !recording) cuda_gate_pass(current);
+        if (!in_call) on_enter(current, callback, data);
+      } else {
+        if (in_call && current->call.signature == callback->signature) on_return(current, data);
+        cuda_gate_leave(current);
+      }
     }
     current->in_own_call = false;
     *current->error_number = saved_errno;
@@ -215,7 +220,7 @@ void cuda_start_recording(void) {
 }
 
 static bool any_call_is_running(void) {
-  /* Time for the marks to arrive, which spares every call a fence. */
+  /* Time for the marks and the gate's counts to arrive, which spares every call in a window a fence. */
   sleep_ms(1);
   for (const Carrier* other = newest_carrier; other; other = other->older) {
     if (other->awaits_return) return true;
@@ -230,7 +235,10 @@ void cuda_stop_recording(void) {
     recording = false;
     if (!any_call_is_running()) {
       pc_sampling_stop(NULL);
-      activity_on = cupti_activity_switch(false);
+      if (cuda_gate_close()) {
+        activity_on = cupti_activity_switch(false);
+        cuda_gate_open();
+      }
     }
   }
   pthread_mutex_unlock(&switch_lock);

@@ -23,7 +23,6 @@ static _Alignas(8) uint8_t large[LARGE_BUFFERS][LARGE_BYTES];
 static uint8_t* spares[LARGE_BUFFERS];
 static size_t spare_count;
 static atomic_int lent_count;
-static atomic_bool has_reported;
 static bool is_open, is_on, keeps_own_clock;
 static _Atomic int64_t clock_offset_ns;
 
@@ -131,7 +130,6 @@ EVERY_CALL static void take_buffer(void* context, uint32_t stream, uint8_t* buff
     cupti_activity_write(record, clock_offset_ns, latest_ns);
   }
   count_dropped();
-  if (used_bytes) has_reported = true;
   if ((uintptr_t)buffer - (uintptr_t)large < sizeof large) {
     keep_spare(memset(buffer, 0, LARGE_BYTES));
   } else {
@@ -155,9 +153,6 @@ int cupti_activity_open(void) {
 }
 
 bool cupti_activity_switch(bool on) {
-  /* Until there is work, records cost nothing. And turning them off while CUDA starts is suspected of leaving it
-   * without records for good. */
-  if (!on && !has_reported) return is_on;
   for (size_t i = 0; i < COUNT_OF(KINDS) && is_open && on != is_on; i++) {
     const int result = on ? cupti.enable_activity(KINDS[i]) : cupti.disable_activity(KINDS[i]);
     if (!result || !on) continue;

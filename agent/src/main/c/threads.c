@@ -25,7 +25,8 @@ static void carrier_exit(void* value) {
   call_abandon(ended);
   if (ended->native_thread) thread_end(ended->native_thread);
   ended->native_thread = ended->platform_thread = NULL;
-  ended->in_own_call = false;
+  ended->in_own_call = ended->awaits_return = false;
+  ended->cuda_depth = 0;
   current_carrier = NULL;
   pthread_mutex_lock(&lock);
   ended->next_free = free_carriers;

@@ -51,6 +51,8 @@ typedef struct Carrier {
   bool id_forwarded;
   /* A CUDA call is being followed. Other threads read this. */
   atomic_bool awaits_return;
+  /* How many CUDA calls the thread is in, followed or not. Other threads read this too. */
+  _Atomic uint32_t cuda_depth;
   /* The thread's errno, which a callback must leave as it was, and would otherwise ask libc for. */
   int* error_number;
   /* Stands for a thread that is not Java's. */

@@ -36,10 +36,9 @@ TEST(a_clock_offset_is_found) {
   CHECK(llabs(offset_ns + (int64_t)WALL_NS) < (int64_t)NS_PER_MS);
 }
 
-/* CUPTI's side of the buffers and switches, which no machine without a GPU has. */
+/* CUPTI's side of the buffers, which no machine without a GPU has. */
 static CuptiBufferRequest* request;
 static CuptiBufferReturn* give_back;
-static int enabled_kinds;
 static uint32_t cupti_version;
 static bool has_our_clock;
 
@@ -49,8 +48,6 @@ static int set_attribute(uint32_t attribute, size_t* size, void* value) { return
 static int register_buffers(CuptiBufferRequest* lend, CuptiBufferReturn* take) {
   return request = lend, give_back = take, 0;
 }
-static int enable(uint32_t kind) { return enabled_kinds++, 0; }
-static int disable(uint32_t kind) { return enabled_kinds--, 0; }
 static int no_record(uint8_t* buffer, size_t used_bytes, const void** record) { return 1; }
 static int none_dropped(void* context, uint32_t stream, size_t* count) { return 0; }
 
@@ -61,8 +58,6 @@ static void open_activity(uint32_t version) {
                            .set_clock = set_clock,
                            .set_attribute = set_attribute,
                            .register_buffers = register_buffers,
-                           .enable_activity = enable,
-                           .disable_activity = disable,
                            .next_record = no_record,
                            .dropped_records = none_dropped};
   CHECK_EQUAL(cupti_activity_open(), 0);
@@ -76,19 +71,6 @@ TEST(cupti_13_0_keeps_its_own_clock) {
 TEST(cupti_13_1_gets_the_traces_clock) {
   open_activity(130100);
   CHECK(has_our_clock);
-}
-
-TEST(activity_stays_on_until_it_has_reported) {
-  open_activity(130100);
-  CHECK(cupti_activity_switch(true));
-  CHECK(cupti_activity_switch(false));
-  CHECK_EQUAL(enabled_kinds, 4);
-  uint8_t* buffer;
-  size_t size;
-  request(&buffer, &size, &(size_t){0});
-  give_back(NULL, 0, buffer, size, 8);
-  CHECK(!cupti_activity_switch(false));
-  CHECK_EQUAL(enabled_kinds, 0);
 }
 
 TEST(two_buffers_are_large_and_every_one_is_lent_clear) {

@@ -11,17 +11,20 @@ import static jcuda.driver.JCudaDriver.cuMemcpyDtoH;
 import static jcuda.driver.JCudaDriver.cuMemcpyHtoD;
 import static jcuda.driver.JCudaDriver.cuMemsetD32;
 import static jcuda.driver.JCudaDriver.cuStreamBeginCapture;
-import static jcuda.driver.JCudaDriver.setExceptionsEnabled;
 
 import dev.hiptrace.Hiptrace;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.lang.foreign.Linker;
+import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import jcuda.driver.CUdeviceptr;
@@ -152,11 +155,33 @@ final class Cases {
     }
   }
 
-  static void steadyAfterDelay() throws InterruptedException {
-    // This loads the driver, which opens the trace.
-    setExceptionsEnabled(true);
-    Thread.sleep(Long.parseLong(System.getenv("DELAY_MS")));
-    steady();
+  /** The agent turns CUPTI's records off while the threads work, and on while they are idle. */
+  static void pausedWhileBusy() throws InterruptedException {
+    Device device = new Device();
+    CUfunction nothing = device.kernel("nothing");
+    CUdeviceptr data = Device.floats(2);
+    Runnable work =
+        switch (System.getenv("WORK")) {
+          case "KERNEL" -> () -> Device.launch(nothing, 1, null);
+          case "FILL" -> () -> cuMemsetD32(data, 0, 1);
+          default -> () -> cuMemcpyDtoD(data.withByteOffset(Float.BYTES), data, Float.BYTES);
+        };
+    int threads = Integer.parseInt(System.getenv("THREADS"));
+    CyclicBarrier idle = new CyclicBarrier(threads, Hiptrace::resume);
+    Callable<Integer> task =
+        () -> {
+          cuCtxSetCurrent(device.context);
+          for (long endNs = System.nanoTime() + 700_000_000; System.nanoTime() < endNs; ) {
+            work.run();
+          }
+          idle.await();
+          work.run();
+          return cuCtxSynchronize();
+        };
+    Hiptrace.pause();
+    try (ExecutorService pool = Executors.newFixedThreadPool(threads)) {
+      pool.invokeAll(Collections.nCopies(threads, task)).forEach(Future::resultNow);
+    }
   }
 
   static void exitsBusy() {

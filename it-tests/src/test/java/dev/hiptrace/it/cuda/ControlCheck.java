@@ -11,13 +11,13 @@ import dev.hiptrace.it.harness.Build;
 import dev.hiptrace.it.harness.Recorded;
 import dev.hiptrace.it.harness.Running;
 import dev.hiptrace.trace.ApiCall;
+import dev.hiptrace.trace.GpuOp;
 import dev.hiptrace.trace.Window;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** Pausing, attaching, exits and other tools, on an NVIDIA GPU. */
 class ControlCheck {
@@ -42,18 +42,25 @@ class ControlCheck {
             run.calls("cuLaunchKernel").stream().map(ApiCall::correlationId).sorted().toList());
   }
 
-  /** Records are turned off four times a second, so the delays move that through CUDA's start. */
+  /** Only some moments of a call are open to the fault, hence the repeats. */
   @ParameterizedTest
-  @ValueSource(ints = {0, 50, 100, 150, 200, 400})
-  void aWindowThatEndsWhileCudaStartsLeavesTheNextOneWhole(int delayMs) {
-    ProcessBuilder program =
-        java(folder, "duration=200ms,period=3s", Cases.class, "steadyAfterDelay");
-    program.environment().put("DELAY_MS", Integer.toString(delayMs));
+  @CsvSource({
+    "KERNEL, 1, off", "KERNEL, 1, off", "KERNEL, 1, off", "KERNEL, 1, on",
+    "KERNEL, 8, off", "KERNEL, 8, off", "FILL, 1, off", "COPY, 1, off"
+  })
+  void aPauseAmongBusyThreadsLeavesTheirLaterWorkItsOps(
+      GpuOp.Kind work, int threads, String sampling) {
+    ProcessBuilder program = java(folder, "pcSampling=" + sampling, Cases.class, "pausedWhileBusy");
+    program.environment().put("WORK", work.name());
+    program.environment().put("THREADS", Integer.toString(threads));
 
     Recorded run = trace(program);
 
     assertThat(run.losses()).isEmpty();
-    assertThat(run.kernels()).hasSizeGreaterThan(10_000).hasSameSizeAs(run.calls("cuLaunchKernel"));
+    assertThat(run.all(GpuOp.class))
+        .filteredOn(op -> op.thread().orElseThrow().startsWith("pool-"))
+        .hasSize(threads)
+        .allMatch(op -> op.kind() == work);
   }
 
   @Test
