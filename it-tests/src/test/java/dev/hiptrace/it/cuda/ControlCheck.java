@@ -42,11 +42,11 @@ class ControlCheck {
             run.calls("cuLaunchKernel").stream().map(ApiCall::correlationId).sorted().toList());
   }
 
-  /** Only some moments of a call are open to the fault, hence the repeats. */
+  /** Only some moments of a call are open to the fault, hence the many threads and the repeat. */
   @ParameterizedTest
   @CsvSource({
-    "KERNEL, 1, off", "KERNEL, 1, off", "KERNEL, 1, off", "KERNEL, 1, on",
-    "KERNEL, 8, off", "KERNEL, 8, off", "FILL, 1, off", "COPY, 1, off"
+    "KERNEL, 1, off", "KERNEL, 8, off", "KERNEL, 8, off",
+    "KERNEL, 8, on", "FILL, 8, off", "COPY, 8, off"
   })
   void aPauseAmongBusyThreadsLeavesTheirLaterWorkItsOps(
       GpuOp.Kind work, int threads, String sampling) {
