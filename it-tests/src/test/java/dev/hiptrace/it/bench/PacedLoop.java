@@ -1,10 +1,7 @@
 package dev.hiptrace.it.bench;
 
 import com.sun.management.ThreadMXBean;
-import java.io.IOException;
 import java.lang.management.ManagementFactory;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.Locale;
 import java.util.concurrent.locks.LockSupport;
 
@@ -25,9 +22,9 @@ final class PacedLoop {
     long beginNs = System.nanoTime();
     long tenth = batches / 10;
     run(beginNs, batchNs, 0, tenth);
-    double earlyMb = residentMb();
+    double earlyMb = Resident.megabytes();
     long allocatedBytes = run(beginNs, batchNs, tenth, batches / 2);
-    double halfwayMb = residentMb();
+    double halfwayMb = Resident.megabytes();
     allocatedBytes += run(beginNs, batchNs, batches / 2, batches);
     double seconds = (System.nanoTime() - beginNs) / 1e9;
     System.out.printf(
@@ -37,7 +34,7 @@ final class PacedLoop {
         seconds,
         earlyMb,
         halfwayMb,
-        residentMb(),
+        Resident.megabytes(),
         allocatedBytes);
   }
 
@@ -49,13 +46,5 @@ final class PacedLoop {
       CallLoop.batch(false);
     }
     return THREAD.getCurrentThreadAllocatedBytes() - beforeBytes;
-  }
-
-  private static double residentMb() throws IOException {
-    return Long.parseLong(
-            Files.readString(Path.of("/proc/self/status"))
-                .replaceAll("(?s).*VmRSS:\\s*(\\d+).*", "$1"))
-        * 1024
-        / 1e6;
   }
 }

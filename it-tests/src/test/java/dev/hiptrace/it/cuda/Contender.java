@@ -27,6 +27,9 @@ final class Contender implements AutoCloseable {
   private final BufferedReader answers;
   private final boolean traced;
 
+  /** Known once it is closed. */
+  double residentMb;
+
   Contender(String name, String cores) throws IOException {
     this.name = name;
     folder = Files.createTempDirectory("contender");
@@ -84,7 +87,7 @@ final class Contender implements AutoCloseable {
   /** Ends the program, and checks that its trace has all that it did. */
   @Override
   public void close() throws IOException {
-    send("end");
+    residentMb = ask("end");
     long launches = (long) answer();
     long queries = (long) answer();
     answers.transferTo(Writer.nullWriter());

@@ -36,6 +36,9 @@ final class GpuBenchmark {
   /** Nanoseconds by loop and set-up, one figure a round. */
   private final Map<String, List<Double>> results = new LinkedHashMap<>();
 
+  /** By set-up, at the end of each round. */
+  private final Map<String, List<Double>> residentMb = new LinkedHashMap<>();
+
   private int round;
 
   public static void main(String[] arguments) throws IOException, InterruptedException {
@@ -119,6 +122,9 @@ final class GpuBenchmark {
     stepsNs.forEach(
         (name, all) -> results.computeIfAbsent(name, _ -> new ArrayList<>()).add(median(all)));
     contenders.parallelStream().forEach(GpuBenchmark::end);
+    for (Contender contender : contenders) {
+      residentMb.computeIfAbsent(contender.name, _ -> new ArrayList<>()).add(contender.residentMb);
+    }
   }
 
   private static void end(Contender contender) {
@@ -143,6 +149,11 @@ final class GpuBenchmark {
               loop + " added, hiptrace / nsys",
               divide(added(loop, "hiptrace"), added(loop, "nsys")));
         }
+        for (String name : List.of("floor", "nsys", "hiptrace")) {
+          row(
+              name + ", added resident MB",
+              subtract(residentMb.get(name), residentMb.get("untraced")));
+        }
       }
       case "threads" -> {
         for (String name : List.of("callbacks", "hiptrace")) {
@@ -165,8 +176,11 @@ final class GpuBenchmark {
   }
 
   private List<Double> added(String loop, String name) {
-    return byRound(
-        results.get(loop + " " + name), results.get(loop + " untraced"), (a, b) -> a - b);
+    return subtract(results.get(loop + " " + name), results.get(loop + " untraced"));
+  }
+
+  private static List<Double> subtract(List<Double> first, List<Double> second) {
+    return byRound(first, second, (a, b) -> a - b);
   }
 
   private static List<Double> divide(List<Double> first, List<Double> second) {
@@ -185,7 +199,7 @@ final class GpuBenchmark {
   }
 
   private static void row(String name, List<Double> values) {
-    String number = name.endsWith("ns") ? "%.0f" : "%.3f";
+    String number = name.contains("/") ? "%.3f" : "%.0f";
     String format = "  %-36s " + number + " (" + number + " to " + number + ")%n";
     System.out.printf(
         Locale.ROOT,

@@ -7,6 +7,7 @@ import static jcuda.driver.JCudaDriver.cuEventRecord;
 import static jcuda.driver.JCudaDriver.cuEventSynchronize;
 import static jcuda.driver.JCudaDriver.cuLaunchKernel;
 
+import dev.hiptrace.it.bench.Resident;
 import java.io.BufferedReader;
 import java.io.InputStreamReader;
 import java.lang.foreign.Arena;
@@ -23,7 +24,8 @@ import jcuda.driver.CUfunction;
 
 /**
  * The benchmark's program. For each line of input, a loop's name and a number, it prints the time
- * of one step in nanoseconds. At the end it prints how many launches and cheap calls it made.
+ * of one step in nanoseconds. At the end it prints its resident megabytes, and how many launches
+ * and cheap calls it made.
  */
 final class Loops {
   private static final int BURST = 30_000;
@@ -64,6 +66,7 @@ final class Loops {
       System.out.println("= " + loops.run(words[0], Integer.parseInt(words[1])));
     }
     loops.pool.shutdown();
+    System.out.println("= " + Resident.megabytes());
     System.out.println("= " + loops.launches);
     System.out.println("= " + loops.queries);
   }
