@@ -1,23 +1,6 @@
 # Sourced by ./simulate, in a subshell, when HIP or the simulator is missing or out of date.
-# One run at a time does the work, and writes each "ready" file last, so an interrupted run is simply done again.
 
-# need COMMAND PACKAGE
-need() {
-  command -v "$1" >/dev/null || fail "$1 is missing; install it with: sudo apt-get install $2"
-}
-
-install_hip() {
-  local prefix=$1 version=${1##*/hip-} installer
-  installer=$(type -P micromamba mamba conda | head -n 1) || true
-  [[ $installer ]] || fail "HIP $version is missing, and so are micromamba, mamba and conda, which can fetch it;" \
-    "install one with: \"\${SHELL}\" <(curl -L micro.mamba.pm/install.sh)"
-  echo "simulate: fetching HIP $version from conda-forge into $prefix, once"
-  rm -rf "$prefix"
-  "$installer" create -q -y -p "$prefix" --override-channels -c conda-forge "hip-runtime-amd=$version" ||
-    fail "$installer could not install hip-runtime-amd=$version from conda-forge"
-  link_by_name "$prefix"
-  touch "$prefix/ready"
-}
+install_hip() { conda_create "$1" "hip-runtime-amd=${1##*/hip-}" && link_by_name "$1"; }
 
 # Conda's lib folder on LD_LIBRARY_PATH would replace libtinfo, libcurl and more in every program. This folder has only
 # HIP, the C++ runtime that it was built for, and those of its other dependencies that the system lacks.
@@ -53,14 +36,14 @@ build_simulator() {
 }
 
 unset LD_PRELOAD
+hip_is_ready "$prefix" || once "$prefix" install_hip "$prefix"
+
 need flock util-linux
 mkdir -p "$cache"
-exec 9>"$cache/simulate.lock"
-flock 9
-
-hip_is_ready "$prefix" || install_hip "$prefix"
+exec 8>"$simulator.lock"
+flock 8
 if ! simulator_is_ready; then
   hip_prefix # One build, with the default HIP's headers, serves every release.
-  hip_is_ready "$prefix" || install_hip "$prefix"
+  hip_is_ready "$prefix" || once "$prefix" install_hip "$prefix"
   build_simulator "$prefix"
 fi

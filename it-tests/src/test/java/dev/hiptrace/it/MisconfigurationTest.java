@@ -51,10 +51,7 @@ class MisconfigurationTest {
     Files.writeString(
         program,
         "class Hello { public static void main(String[] a) { System.out.println(\"hello\"); } }");
-    Path java =
-        Path.of(
-            Output.of(Build.ROOT.resolve("scripts/old-jdk")).succeeded().stdout().strip(),
-            "bin/java");
+    Path java = Build.jdk(17).resolve("bin/java");
 
     Output output = Output.of(java, "-javaagent:" + Build.AGENT, program).succeeded();
 

@@ -9,11 +9,16 @@ import java.util.stream.Stream;
 
 /** Starts a program in a JVM of its own, on AMD's HIP runtime and the simulator. */
 public final class App {
+  /** Older JDKs refuse {@code --enable-native-access}, or need it only for a preview of FFM. */
+  private static final int FIRST_WITH_FFM = 22;
+
   private final Path folder;
   private final List<String> launch;
   private final List<String> flags = new ArrayList<>();
   private final Map<String, String> environment = new HashMap<>();
   private List<String> wrapper = List.of();
+  private Path jdk = Build.JDK;
+  private int release = Runtime.version().feature();
   private String options = "";
   private boolean traced = true;
   private boolean nativeAccess = true;
@@ -55,6 +60,13 @@ public final class App {
     return env("HIP_VERSION", version);
   }
 
+  /** Runs the program on another JDK than the tests' own. See {@link Build#jdk}. */
+  public App jdk(int jdkRelease) {
+    jdk = Build.jdk(jdkRelease);
+    release = jdkRelease;
+    return this;
+  }
+
   /** Runs the JVM through another command, such as {@code nsenter}. */
   public App through(String... command) {
     wrapper = List.of(command);
@@ -72,17 +84,17 @@ public final class App {
   }
 
   public Running start() {
-    List<String> command = new ArrayList<>(List.of(Build.SIMULATE.toString(), "java"));
+    List<String> command = new ArrayList<>(wrapper);
+    command.add(Build.SIMULATE.toString());
+    command.add(jdk.resolve("bin/java").toString());
     command.addAll(flags);
-    if (nativeAccess) {
+    if (nativeAccess && (release >= FIRST_WITH_FFM || flags.contains("--enable-preview"))) {
       command.add("--enable-native-access=ALL-UNNAMED");
     }
     if (traced) {
       command.add("-javaagent:" + Build.AGENT + (options.isEmpty() ? "" : "=" + options));
     }
     command.addAll(launch);
-    command.set(1, Build.JDK.resolve("bin/java").toString());
-    command.addAll(0, wrapper);
     ProcessBuilder builder = new ProcessBuilder(command).directory(folder.toFile());
     builder.environment().putAll(environment);
     return new Running(builder);

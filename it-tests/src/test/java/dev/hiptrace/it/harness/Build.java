@@ -7,7 +7,9 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
 
 /** What {@code ./dev build} has made, and native code that tests need, built on first use. */
@@ -21,6 +23,7 @@ public final class Build {
   public static final Path WORK = ROOT.resolve("it-tests/target/native");
 
   private static final Set<Path> BUILT = new HashSet<>();
+  private static final Map<Integer, Path> JDKS = new ConcurrentHashMap<>();
 
   private Build() {}
 
@@ -44,6 +47,13 @@ public final class Build {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  /** The home of a JDK of release 8, 11, 17, 21 or 25, fetched if none is installed. */
+  public static Path jdk(int release) {
+    return JDKS.computeIfAbsent(
+        release,
+        key -> Path.of(Output.of(ROOT.resolve("scripts/jdk"), key).succeeded().stdout().strip()));
   }
 
   /** The folder that holds a release's {@code libamdhip64.so}. */
