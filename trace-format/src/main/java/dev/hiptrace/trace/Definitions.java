@@ -80,7 +80,7 @@ final class Definitions {
     return switch (entry.kind()) {
       case null -> UNUSABLE;
       case NAME, LABEL -> entry.text();
-      case FRAME -> entry.asFrame();
+      case FRAME -> Frame.of(entry.asFrame());
       case PATH -> extendPath(path(entry.first()), get(entry.second()));
       case RANGES -> extendRanges(ranges(entry.first()), text(entry.second()));
       case SIGNATURE -> parseSignature(entry.text());

@@ -1,5 +1,7 @@
 package dev.hiptrace.trace;
 
+import dev.hiptrace.trace.encoding.StoredFrame;
+
 /**
  * One line of one Java method.
  *
@@ -8,6 +10,14 @@ package dev.hiptrace.trace;
  * @param line zero where none is known
  */
 public record Frame(String className, String methodName, int line) {
+  static Frame of(StoredFrame stored) {
+    return new Frame(stored.className(), stored.methodName(), stored.line());
+  }
+
+  StoredFrame stored() {
+    return new StoredFrame(className, methodName, line);
+  }
+
   /** Returns {@code com.acme.Model.forward}. */
   public String method() {
     return className + "." + methodName;

@@ -23,6 +23,7 @@ import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
 /** One pass over a trace: its queues in order, then what a dead process left in its rings. */
@@ -38,6 +39,7 @@ final class Reading implements Closeable {
 
   private final Consumer<? super TraceRecord> listener;
   private final Map<Integer, ChunkDecoder> decoders = new HashMap<>();
+  private final CRC32C crc32c = new CRC32C();
   private @Nullable QueueFile queue;
   private int queueNumber;
   private boolean refreshDefinitions;
@@ -131,7 +133,7 @@ final class Reading implements Closeable {
       return;
     }
     for (ByteBuffer excerpt = file.next(); excerpt != null; excerpt = file.next()) {
-      Piece piece = Piece.readFrom(excerpt);
+      Piece piece = Piece.readFrom(excerpt, crc32c);
       if (piece == null) {
         damaged = true;
       } else if (piece.chunk() != Piece.QUEUE_HEADER) {

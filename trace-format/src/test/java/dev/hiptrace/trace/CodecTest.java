@@ -103,8 +103,11 @@ class CodecTest {
     new Piece(3, 4, 5, ByteBuffer.wrap(new byte[40])).writeTo(excerpt, new CRC32C());
     for (int bit = 0; bit < excerpt.limit() * 8; bit++) {
       byte intact = excerpt.get(bit / 8);
-      assertThat(Piece.readFrom(excerpt.put(bit / 8, (byte) (intact ^ (1 << (bit % 8)))))).isNull();
-      assertThat(Piece.readFrom(excerpt.put(bit / 8, intact))).isNotNull();
+      assertThat(
+              Piece.readFrom(
+                  excerpt.put(bit / 8, (byte) (intact ^ (1 << (bit % 8)))), new CRC32C()))
+          .isNull();
+      assertThat(Piece.readFrom(excerpt.put(bit / 8, intact), new CRC32C())).isNotNull();
     }
   }
 }

@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.zip.CRC32C;
 import net.openhft.chronicle.queue.ChronicleQueue;
 import net.openhft.chronicle.queue.ExcerptTailer;
 import net.openhft.chronicle.wire.DocumentContext;
@@ -25,7 +26,7 @@ class QueueFileTest {
     // Enough for several of Chronicle's blocks and index pages.
     Random random = new Random(1);
     List<ByteBuffer> written = new ArrayList<>(List.of(ByteBuffer.allocate(0)));
-    try (QueueWriter writer = new QueueWriter(folder, 0)) {
+    try (QueueWriter writer = new QueueWriter(folder, 0, new CRC32C())) {
       for (int i = 0; i < 3000; i++) {
         byte[] records =
             new byte
@@ -45,7 +46,7 @@ class QueueFileTest {
         try (DocumentContext document = theirs.readingDocument()) {
           ByteBuffer excerpt = ours.next();
           assertThat(excerpt).isEqualTo(ByteBuffer.wrap(document.wire().bytes().toByteArray()));
-          assertThat(Piece.readFrom(excerpt).records()).isEqualTo(records);
+          assertThat(Piece.readFrom(excerpt, new CRC32C()).records()).isEqualTo(records);
         }
       }
       assertThat(ours.next()).isNull();

@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.hiptrace.agent.Retransformation;
 import dev.hiptrace.agent.probe.Probe;
 import dev.hiptrace.instrumentation.Transformer;
-import dev.hiptrace.trace.Callers;
-import dev.hiptrace.trace.Frame;
+import dev.hiptrace.trace.encoding.CallerRule;
+import dev.hiptrace.trace.encoding.StoredFrame;
 import java.io.IOException;
 import java.lang.instrument.Instrumentation;
 import java.nio.file.Path;
@@ -28,7 +28,7 @@ public final class Learner implements Runnable {
   private final Instrumentation jvm;
   private final Transformer transformer;
   private final Transformer.Host host;
-  private final Callers callers = new Callers();
+  private final CallerRule callers = new CallerRule();
   private final Set<String> unscopedClasses = new HashSet<>();
   private @Nullable PathTable paths;
   private int pathsLearned;
@@ -80,11 +80,14 @@ public final class Learner implements Runnable {
     PathTable table = requireNonNull(paths);
     table.readNew();
     for (int i = known; i < pathsLearned; i++) {
-      List<Frame> path = table.frames(Probe.gpuPath(i));
+      List<StoredFrame> path = table.frames(Probe.gpuPath(i));
       callers.add(path);
-      for (Frame frame : path.subList(Math.max(0, path.size() - MAX_LEARNED_FRAMES), path.size())) {
+      for (int depth = Math.max(0, path.size() - MAX_LEARNED_FRAMES);
+          depth < path.size();
+          depth++) {
+        StoredFrame frame = path.get(depth);
         // A running main cannot gain a scope, and is not called again.
-        boolean isEntry = frame.methodName().equals("main") && frame.equals(path.getFirst());
+        boolean isEntry = depth == 0 && frame.methodName().equals("main");
         if (!isEntry && transformer.learn(frame.className(), frame.methodName())) {
           unscopedClasses.add(frame.className());
         }
@@ -97,11 +100,11 @@ public final class Learner implements Runnable {
   }
 
   /** A caller with one call site has a range only if no other does: it would repeat the call. */
-  private void giveRanges(List<Frame> path) {
+  private void giveRanges(List<StoredFrame> path) {
     if (path.isEmpty()) {
       return;
     }
-    Frame caller = callers.callerOf(path);
+    StoredFrame caller = callers.callerOf(path);
     if (callers.branches(caller)
         || path.stream()
             .noneMatch(frame -> transformer.hasRanges(frame.className(), frame.methodName()))) {

@@ -2,9 +2,9 @@ package dev.hiptrace.agent.session;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.hiptrace.trace.Frame;
 import dev.hiptrace.trace.encoding.DefinitionFile;
 import dev.hiptrace.trace.encoding.DefinitionKind;
+import dev.hiptrace.trace.encoding.StoredFrame;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -16,7 +16,7 @@ import java.util.Map;
 /** The paths that the probe has defined, read back from the trace. */
 final class PathTable {
   private final DefinitionFile file;
-  private final Map<Integer, Frame> frames = new HashMap<>();
+  private final Map<Integer, StoredFrame> frames = new HashMap<>();
 
   /** Two numbers for each id: the outer path and the innermost frame. */
   private int[] links = new int[1024];
@@ -45,8 +45,8 @@ final class PathTable {
   }
 
   /** Outermost first. */
-  List<Frame> frames(int pathId) {
-    List<Frame> path = new ArrayList<>();
+  List<StoredFrame> frames(int pathId) {
+    List<StoredFrame> path = new ArrayList<>();
     for (int id = pathId; id != 0 && id <= lastId; id = links[2 * id]) {
       path.add(requireNonNull(frames.get(links[2 * id + 1])));
     }

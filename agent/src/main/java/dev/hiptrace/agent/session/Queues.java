@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
 /** The trace's series of Chronicle queues, of which the oldest go to keep it within its size. */
@@ -55,7 +56,7 @@ final class Queues {
       TraceFolder.delete(Layout.queueFolder(folder, older.removeFirst().number()));
     }
     Path next = ProbeLibrary.createPrivateFolder(Layout.queueFolder(folder, ++number));
-    writer = new QueueWriter(next, earlierRecords);
+    writer = new QueueWriter(next, earlierRecords, new CRC32C());
     freshBytes = 0;
   }
 

@@ -15,7 +15,7 @@ public enum DefinitionKind {
   PATH,
   /** The enclosing ranges or zero, and the innermost range's name. */
   RANGES,
-  /** A line that {@link Signature} parses. */
+  /** A line that {@code Signature} parses. */
   SIGNATURE,
   PROCESS,
   RUNTIME,

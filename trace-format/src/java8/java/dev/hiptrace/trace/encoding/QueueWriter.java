@@ -14,7 +14,7 @@ import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.Locale;
-import java.util.zip.CRC32C;
+import java.util.zip.Checksum;
 import net.openhft.chronicle.bytes.Bytes;
 import net.openhft.chronicle.queue.ExcerptAppender;
 import net.openhft.chronicle.queue.RollCycles;
@@ -48,11 +48,15 @@ public final class QueueWriter implements AutoCloseable {
   private final ExcerptAppender appender;
   private final byte[] excerptBytes = new byte[Piece.MAX_BYTES];
   private final ByteBuffer excerpt = ByteBuffer.wrap(excerptBytes).order(ByteOrder.LITTLE_ENDIAN);
-  private final CRC32C crc = new CRC32C();
+  private final Checksum crc32c;
   private long sizeBytes;
 
-  /** Starts a queue that follows {@code earlierRecords} records which it will not repeat. */
-  public QueueWriter(Path folder, long earlierRecords) throws IOException {
+  /**
+   * Starts a queue that follows {@code earlierRecords} records which it will not repeat. The caller
+   * gives the CRC-32C because Java 8 has none.
+   */
+  public QueueWriter(Path folder, long earlierRecords, Checksum crc32c) throws IOException {
+    this.crc32c = crc32c;
     this.folder = folder.toFile();
     try (RandomAccessFile metadata =
         createPrivate(folder.resolve(SingleChronicleQueue.QUEUE_METADATA_FILE))) {
@@ -79,7 +83,7 @@ public final class QueueWriter implements AutoCloseable {
     if (file.getFilePointer() < sizeBytes + LEAD_BYTES) {
       fill(file, sizeBytes + 2 * LEAD_BYTES);
     }
-    piece.writeTo(excerpt, crc);
+    piece.writeTo(excerpt, crc32c);
     try (DocumentContext document = appender.writingDocument()) {
       Bytes<?> bytes = requireNonNull(document.wire()).bytes();
       bytes.write(excerptBytes, 0, excerpt.limit());
