@@ -4,6 +4,7 @@
 #include <errno.h>
 
 #include "cuda.h"
+#include "exit_gate.h"
 #include "jvm.h"
 #include "launches.h"
 #include "libraries.h"
@@ -41,6 +42,7 @@ static bool hook(size_t index, const char* path, JNIEnv* jni) {
   pthread_mutex_lock(&lock);
   if (!hooked[index]) {
     backend->hook(library, definer.dli_fname);
+    exit_gate_arm();
     hooked[index] = function;
     windows_listener = on_window_changed;
     if (backend->runtime_name) runtime_found = true;
@@ -76,11 +78,13 @@ void backends_discover(JNIEnv* jni) {
 bool backends_have_runtime(void) { return runtime_found; }
 
 void backends_tick(void) {
+  if (!exit_gate_enter()) return;
   const bool outer = own_call_begin();
   for (size_t i = 0; i < BACKEND_COUNT; i++) {
     if (hooked[i] && BACKENDS[i]->tick) BACKENDS[i]->tick();
   }
   own_call_end(outer);
+  exit_gate_leave();
 }
 
 static atomic_int running_flushes;
@@ -88,7 +92,9 @@ static atomic_int running_flushes;
 static void* flush_all(void* unused) {
   own_call_begin();
   for (size_t i = 0; i < BACKEND_COUNT; i++) {
-    if (hooked[i] && BACKENDS[i]->flush) BACKENDS[i]->flush();
+    if (!hooked[i] || !BACKENDS[i]->flush || !exit_gate_enter()) continue;
+    BACKENDS[i]->flush();
+    exit_gate_leave();
   }
   running_flushes--;
   return unused;

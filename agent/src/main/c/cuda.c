@@ -26,6 +26,7 @@ void cuda_anticipate_driver(void) {
   driver_sought = true;
 }
 
+/* The driver allows this at any time: until its start is over, and after its end, it returns an error. */
 static bool is_initialised(void) { return devices.count && devices.count(&(int){0}) == 0; }
 
 static void window_changed(void) {

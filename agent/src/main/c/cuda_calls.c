@@ -4,6 +4,7 @@
 #include "cuda.h"
 #include "cuda_gate.h"
 #include "definitions.h"
+#include "exit_gate.h"
 #include "session.h"
 #include "threads.h"
 #include "windows.h"
@@ -42,6 +43,7 @@ static void mark_running(Carrier* current, bool running) {
 FEW_CALLS static const Signature* create_signature(Callback* callback) {
   char name[CUDA_NAME_BYTES];
   cuda_function_name(callback->name, name);
+  exit_gate_arm();
   Signature* created = signature_create(name, CUDA_SIGNATURES, PLAIN_ARGUMENTS);
   if (!atomic_compare_exchange_strong(&callback->signature, &(const Signature*){NULL}, created)) free(created);
   return callback->signature;

@@ -5,7 +5,9 @@
 
 #include "backends.h"
 #include "definitions.h"
+#include "exit_gate.h"
 #include "forwarding.h"
+#include "open_files.h"
 #include "session.h"
 
 enum { UNCHECKED, USABLE, UNUSABLE };
@@ -44,6 +46,7 @@ FEW_CALLS static void check_version(void) {
   if (usability == UNCHECKED) {
     int version = 0;
     hip.version(&version);
+    exit_gate_arm();
     define_runtime(version);
     if (hip_release.supported && !settings.annotate_only && !status_get(STATUS_GAP_BEFORE_HOOK)) hip_compiler_warm_up();
     hip_ops_tick();
@@ -73,7 +76,21 @@ uint32_t hip_api_at(void* function) {
   return 0;
 }
 
-static bool is_initialised(void) { return hip.hsa_system_info && !hip.hsa_system_info(HSA_TIMESTAMP, &(uint64_t){0}); }
+/* ROCr cannot be asked: while it starts it already counts as open, and a query then divides by zero or aborts. */
+static bool has_opened_driver(void) { return open_files_include((const char*[]){"/dev/kfd", "/dev/dxg", NULL}); }
+
+/* From then on a call to HIP initialises nothing that the application has not. It waits until HIP's start is over, and
+ * only after such a call may ROCr be used. */
+static bool has_begun_to_start(void) {
+  enum { LOOK_SHARE = 1000 };
+  static uint64_t next_look_ns;
+  if (usability != UNCHECKED) return true;
+  const uint64_t begin_ns = now_ns();
+  if (begin_ns < next_look_ns) return false;
+  if (has_opened_driver()) return true;
+  next_look_ns = begin_ns + (now_ns() - begin_ns) * LOOK_SHARE;
+  return false;
+}
 
 static void hook(void* library, const char* path) {
   hip = (HipFunctions){
@@ -104,7 +121,7 @@ static void hook(void* library, const char* path) {
   }
   Dl_info found;
   if (dladdr(hip.register_tracer, &found)) library_base = found.dli_fbase;
-  if (is_initialised()) {
+  if (has_opened_driver()) {
     status_set(STATUS_GAP_BEFORE_HOOK, 1);
     notice("HIP was in use before it was hooked; to trace it from its first call, start with preload=%s", path);
   }
@@ -130,7 +147,8 @@ static void check_slot(void) {
 
 static void tick(void) {
   static bool described;
-  if (!library_path || usability == UNUSABLE || (!slot_is_ours && !settings.annotate_only) || !is_initialised()) return;
+  if (!library_path || usability == UNUSABLE || (!slot_is_ours && !settings.annotate_only)) return;
+  if (!has_begun_to_start()) return;
   if (slot_is_ours) check_slot();
   if (usability == UNCHECKED) check_version();
   if (!described && slot_is_ours) devices_describe(HIP.runtime_name, &hip.devices);
