@@ -1,7 +1,14 @@
+#include "cuda/activity.h"
+
+#include "base/clock_offset.h"
 #include "check.h"
-#include "clock_offset.h"
-#include "cuda.h"
+#include "cuda/cupti_api.h"
+#include "cuda/cupti_library.h"
 #include "read_back.h"
+#include "record/call.h"
+#include "record/launches.h"
+#include "record/signatures.h"
+#include "store/format.h"
 
 static const uint64_t WALL_NS = 1800000000 * NS_PER_S;
 

@@ -6,7 +6,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "windows.h"
+#include "base/settings.h"
+#include "store/session.h"
+#include "store/windows.h"
 
 enum { MAX_TESTS = 128, LIMIT_SECONDS = 60 };
 
@@ -43,7 +45,7 @@ void open_trace(size_t buffer_chunks, bool wait_when_full) {
                         .record_ranges = 1,
                         .wait_when_full = wait_when_full,
                         .buffer_chunks = buffer_chunks};
-  CHECK_EQUAL(session_open(test_folder, ""), 0);
+  CHECK_EQUAL(session_open(test_folder), 0);
   windows_set(0, true);
 }
 

@@ -1,8 +1,6 @@
 /* The probe's tests. Each runs in a process of its own, with a fresh trace folder and no JVM. */
 #pragma once
 
-#include "session.h"
-
 #define TEST(name)                                                                       \
   static void name(void);                                                                \
   __attribute__((constructor)) static void list_##name(void) { list_test(#name, name); } \

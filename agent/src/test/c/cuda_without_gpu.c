@@ -1,15 +1,22 @@
 /* Gives the Java tests the parts of the CUDA back end that need no GPU. */
 #include <stdio.h>
 
-#include "cuda.h"
-#include "definitions.h"
-#include "session.h"
+#include "base/settings.h"
+#include "cuda/activity.h"
+#include "cuda/cupti_api.h"
+#include "cuda/functions.h"
+#include "record/call.h"
+#include "record/launches.h"
+#include "record/signatures.h"
+#include "store/definitions.h"
+#include "store/format.h"
+#include "store/session.h"
 
 /* For each callback's name on stdin, prints it, the function's name, and the offset and size of each parameter. */
 static int print_layouts(void) {
   for (char callback[CUDA_NAME_BYTES], name[CUDA_NAME_BYTES]; scanf("%127s", callback) == 1; puts("")) {
     cuda_function_name(callback, name);
-    const Signature* signature = signature_create(name, CUDA_SIGNATURES, PLAIN_ARGUMENTS);
+    const Signature* signature = signature_create(name, &CUDA_FUNCTIONS);
     printf("%s %s", callback, name);
     for (unsigned i = 0; i < signature->parameter_count; i++) {
       printf(" %d %d", signature->parameters[i].offset, signature->parameters[i].size);
@@ -19,7 +26,7 @@ static int print_layouts(void) {
 }
 
 static int print_lines(void) {
-  for (const char* const* line = CUDA_SIGNATURES; *line; line++) puts(*line);
+  for (const char* const* line = CUDA_FUNCTIONS.lines; *line; line++) puts(*line);
   return 0;
 }
 
@@ -27,9 +34,9 @@ static int print_lines(void) {
 static int decode(const char* recording_path, const char* folder) {
   settings = (Settings){.buffer_chunks = 16};
   FILE* recording = fopen(recording_path, "r");
-  if (!recording || session_open(folder, "")) return 1;
+  if (!recording || session_open(folder)) return 1;
   define_properties(DEFINITION_PROCESS, "pid", "1", NULL);
-  const Signature* signature = signature_create("cuGraphLaunch", CUDA_SIGNATURES, PLAIN_ARGUMENTS);
+  const Signature* signature = signature_create("cuGraphLaunch", &CUDA_FUNCTIONS);
   for (uint32_t id = 1; id < 1000; id++) {
     Call call = {.signature = signature, .fields = {[FIELD_BEGIN_NS] = 1, [FIELD_CORRELATION_ID] = id}};
     launch_open(&call, cuda_launch_key(id), true);

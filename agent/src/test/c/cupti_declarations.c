@@ -2,8 +2,8 @@
 #include <cupti.h>
 #include <cupti_pcsampling.h>
 
-#include "cupti_api.h"
-#include "nvtx.h"
+#include "cuda/cupti_api.h"
+#include "nvtx/api.h"
 
 #define SAME(ours, theirs) _Static_assert((long)(ours) == (long)(theirs), #ours)
 #define MEMBER(Ours, ours, Theirs, theirs)              \

@@ -3,7 +3,7 @@
 #include <dlfcn.h>
 #include <stdio.h>
 
-#include "cupti_api.h"
+#include "cuda/cupti_api.h"
 
 enum { BUFFER_BYTES = 2 << 20, BUFFERS = 16 };
 

@@ -1,4 +1,4 @@
-#include "definitions.h"
+#include "store/definitions.h"
 
 #include <signal.h>
 #include <stdio.h>
@@ -6,6 +6,9 @@
 
 #include "check.h"
 #include "read_back.h"
+#include "store/format.h"
+#include "store/state.h"
+#include "store/status.h"
 
 enum { THREADS = 4, NAMES = 3000, MAX_LABELS = 1 << 16 };
 
@@ -56,6 +59,6 @@ TEST(a_definition_that_fits_only_in_part_is_taken_back) {
   setrlimit(RLIMIT_FSIZE, &(struct rlimit){50, 50});
   CHECK(define_number(DEFINITION_NAME, 1) && define_number(DEFINITION_NAME, 2));
   CHECK_EQUAL(define_number(DEFINITION_NAME, 3), 0);
-  CHECK(!session_is_open());
+  CHECK(!trace_is_open());
   CHECK_EQUAL(count_definitions(), 2);
 }

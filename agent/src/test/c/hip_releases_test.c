@@ -3,8 +3,14 @@
 #include <stdio.h>
 
 #include "check.h"
-#include "hip.h"
+#include "hip/api.h"
+#include "hip/calls.h"
+#include "hip/library.h"
+#include "hip/ops.h"
+#include "hip/releases.h"
 #include "read_back.h"
+#include "store/format.h"
+#include "store/status.h"
 
 enum { OUT_OF_MEMORY = 2, FILLER = 0xa5 };
 

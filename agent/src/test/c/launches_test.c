@@ -1,7 +1,11 @@
-#include "launches.h"
+#include "record/launches.h"
 
 #include "check.h"
 #include "read_back.h"
+#include "record/call.h"
+#include "record/signatures.h"
+#include "store/format.h"
+#include "store/status.h"
 
 enum { LAUNCHES = 20000, TABLE_SLOTS = 1 << 17 };
 

@@ -1,4 +1,4 @@
-#include "quick_clock.h"
+#include "base/quick_clock.h"
 
 #include "check.h"
 

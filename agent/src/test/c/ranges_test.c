@@ -1,10 +1,16 @@
-#include "ranges.h"
+#include "record/ranges.h"
 
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "check.h"
 #include "read_back.h"
+#include "record/range_records.h"
+#include "record/started_ranges.h"
+#include "record/threads.h"
+#include "store/format.h"
+#include "store/rings.h"
+#include "store/status.h"
 
 enum { THREADS = 4, ROUNDS = 5000, MAX_DEPTH = 256 };
 

@@ -3,7 +3,8 @@
 #include <stdio.h>
 
 #include "check.h"
-#include "rings.h"
+#include "store/format.h"
+#include "store/rings.h"
 
 enum { MAX_COLLECTED = 4096 };
 

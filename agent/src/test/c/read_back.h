@@ -1,6 +1,8 @@
 /* Reads what the probe has written, as the drain and the reader do. */
 #pragma once
 
+#include "store/format.h"
+
 typedef struct {
   uint32_t kind;
   uint64_t fields[LAYOUT_MAX_FIELDS];

@@ -2,10 +2,11 @@
 #include <dlfcn.h>
 #include <unistd.h>
 
-#include "backends.h"
 #include "check.h"
-#include "launches.h"
+#include "entry/backends.h"
 #include "read_back.h"
+#include "record/launches.h"
+#include "store/format.h"
 
 enum { THREADS = 4, ROUNDS = 200, BYTES = 4096, CALLS_EACH_ROUND = 5, DEVICE_TO_HOST = 2 };
 

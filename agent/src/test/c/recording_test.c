@@ -2,8 +2,12 @@
 #include <dlfcn.h>
 
 #include "check.h"
-#include "cuda.h"
-#include "windows.h"
+#include "cuda/activity.h"
+#include "cuda/calls.h"
+#include "cuda/cupti_api.h"
+#include "cuda/cupti_library.h"
+#include "cuda/switches.h"
+#include "store/windows.h"
 
 enum { CALL_ID = 1, LAUNCHERS = 3 };
 

@@ -1,11 +1,14 @@
-#include "rings.h"
+#include "store/rings.h"
 
 #include <signal.h>
 #include <sys/resource.h>
 
+#include "base/settings.h"
 #include "check.h"
 #include "read_back.h"
-#include "windows.h"
+#include "store/format.h"
+#include "store/state.h"
+#include "store/status.h"
 
 enum { WRITERS = 6, RECORDS_EACH = 8000, WRITER = 0, SERIAL = 1 };
 
@@ -121,7 +124,7 @@ TEST(a_rings_file_that_cannot_grow_ends_tracing) {
   signal(SIGXFSZ, SIG_IGN);
   setrlimit(RLIMIT_FSIZE, &(struct rlimit){2 * LAYOUT_CHUNK_BYTES, 2 * LAYOUT_CHUNK_BYTES});
   write_samples(0);
-  CHECK(!session_is_open() && tracing == TRACING_OFF && status_get(STATUS_GAP_CUT_SHORT));
+  CHECK(!trace_is_open() && tracing == TRACING_OFF && status_get(STATUS_GAP_CUT_SHORT));
   CHECK(strstr(defined_text(1), "File too large"));
   drain_pass(compare_with_sample);
   CHECK(received > 0);

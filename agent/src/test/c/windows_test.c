@@ -1,7 +1,10 @@
-#include "windows.h"
+#include "store/windows.h"
 
 #include "check.h"
 #include "read_back.h"
+#include "store/format.h"
+#include "store/notices.h"
+#include "store/status.h"
 
 static uint64_t last_end_ns, window_count;
 
@@ -36,7 +39,7 @@ TEST(no_window_opens_while_held_or_after_a_failure) {
   CHECK(!is_tracing(1));
   windows_hold(false);
   CHECK(is_tracing(1));
-  session_fail("a failure on purpose");
+  fail("a failure on purpose");
   windows_set(0, true);
   CHECK(!is_tracing(1));
 }

@@ -44,7 +44,8 @@ class ProbeFormatTest {
   private static Map<String, Long> inC(String prefix) throws IOException {
     Map<String, Long> constants = new HashMap<>();
     String headers =
-        source("format.h") + source("signatures.h").replaceAll("enum \\{ TYPE_COUNT.*", "");
+        source("store/format.h")
+            + source("record/signatures.h").replaceAll("enum \\{ TYPE_COUNT.*", "");
     for (MatchResult body :
         Pattern.compile("enum \\{([^}]*)}").matcher(headers).results().toList()) {
       long value = -1;
@@ -101,22 +102,26 @@ class ProbeFormatTest {
   void sizesAndFieldsAreTheSame() throws Exception {
     assertThat(inC("LAYOUT_")).isEqualTo(ints(Layout.class));
     assertThat(inC("FIELD_")).isEqualTo(ints(Field.class));
-    assertThat(source("format.h"))
+    assertThat(source("store/format.h"))
         .contains("LAYOUT_MAGIC 0x" + Long.toHexString(Layout.MAGIC) + "u");
   }
 
   @Test
   void wordListsFollowTheEnums() throws IOException {
-    for (Enum<?>[] constants :
-        List.<Enum<?>[]>of(ApiCall.Category.values(), ParameterType.values(), Direction.values())) {
+    for (ApiCall.Category category : ApiCall.Category.values()) {
+      String word = category.name().toLowerCase(Locale.ROOT);
+      assertThat(source("record/signatures.c"))
+          .contains("[CATEGORY_" + category + "] = {.word = \"" + word + "\"");
+    }
+    for (Enum<?>[] constants : List.<Enum<?>[]>of(ParameterType.values(), Direction.values())) {
       String words = Stream.of(constants).map(each -> each.name() + " ").collect(joining());
-      assertThat(texts(source("signatures.c"))).contains(words.toLowerCase(Locale.ROOT));
+      assertThat(texts(source("record/signatures.c"))).contains(words.toLowerCase(Locale.ROOT));
     }
   }
 
   @Test
   void everySignatureParsesAndNamesAnotherFunction() throws IOException {
-    List<String> lines = texts(source("hip_signatures.c"));
+    List<String> lines = texts(source("hip/functions.c").replaceAll("const FunctionTable.*", ""));
 
     assertThat(lines).hasSizeGreaterThan(100);
     assertThat(lines.stream().map(line -> Signature.parse(line).name())).doesNotHaveDuplicates();

@@ -60,8 +60,8 @@ class CuptiDeclarationsTest {
   @MethodSource("releases")
   void theLibraryHasEachFunctionThatIsLookedUp(String release) throws IOException {
     String sources =
-        Files.readString(Sdk.PROBE.resolve("cupti_library.c"))
-            + Files.readString(Sdk.PROBE.resolve("pc_sampling.c"));
+        Files.readString(Sdk.PROBE.resolve("cuda/cupti_library.c"))
+            + Files.readString(Sdk.PROBE.resolve("cuda/pc_sampling.c"));
     String symbols =
         Output.of("nm", "-D", Sdk.release(release).resolve("lib/libcupti.so")).succeeded().stdout();
 

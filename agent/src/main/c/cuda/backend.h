@@ -1,0 +1,6 @@
+/* The CUDA back end. */
+#pragma once
+
+#include "record/backend.h"
+
+extern const Backend CUDA;

@@ -1,0 +1,221 @@
+#include "cuda/calls.h"
+
+#include <dlfcn.h>
+
+#include "base/exit_gate.h"
+#include "base/settings.h"
+#include "cuda/activity.h"
+#include "cuda/cupti_api.h"
+#include "cuda/cupti_library.h"
+#include "cuda/functions.h"
+#include "cuda/gate.h"
+#include "cuda/pc_sampling.h"
+#include "cuda/recording.h"
+#include "cuda/threads.h"
+#include "record/attribution.h"
+#include "record/call.h"
+#include "record/calls.h"
+#include "record/carriers.h"
+#include "record/launches.h"
+#include "record/signatures.h"
+#include "record/threads.h"
+#include "store/definitions.h"
+#include "store/format.h"
+#include "store/rings.h"
+#include "store/windows.h"
+
+/* More than twice as many as any release has in one domain. */
+enum { MAX_CALLBACKS = 2048 };
+
+enum { STREAM_PER_THREAD = 2, ERROR_CAPTURE_INVALIDATED = 901 };
+
+typedef struct {
+  /* CUPTI's, or null if the function is left out. */
+  const char* name;
+  /* It is followed while paused too. */
+  bool tracked;
+  /* Its stream zero is the calling thread's own. */
+  bool per_thread;
+  const Signature* _Atomic signature;
+} Callback;
+
+static Callback callbacks[DOMAIN_RUNTIME + 1][MAX_CALLBACKS];
+static void* subscriber;
+static int (*is_capturing)(uint64_t stream, int* status);
+static atomic_int open_captures;
+
+/* Calls that are being followed are marked, so that sampling is not stopped before their work has its samples. */
+static void mark_running(bool running) {
+  atomic_store_explicit(&current_cuda_thread->awaits_return, running, memory_order_relaxed);
+  atomic_signal_fence(memory_order_seq_cst);
+}
+
+FEW_CALLS static const Signature* create_signature(Callback* callback) {
+  char name[CUDA_NAME_BYTES];
+  cuda_function_name(callback->name, name);
+  exit_gate_arm();
+  Signature* created = signature_create(name, &CUDA_FUNCTIONS);
+  if (!atomic_compare_exchange_strong(&callback->signature, &(const Signature*){NULL}, created)) free(created);
+  return callback->signature;
+}
+
+static const Signature* signature_of(Callback* callback) {
+  const Signature* known = atomic_load_explicit(&callback->signature, memory_order_acquire);
+  return known ? known : create_signature(callback);
+}
+
+/* These return the device as a record has it: the ordinal plus one, or zero. */
+
+FEW_CALLS static uint64_t ask_device(const CuptiCall* data, _Atomic uint64_t* slot) {
+  uint32_t device;
+  if (cupti.device_of(data->context, &device)) return 0;
+  *slot = (uint64_t)data->context_id << 32 | (device + 1);
+  return device + 1;
+}
+
+static uint64_t device_of(const CuptiCall* data) {
+  static _Atomic uint64_t known[256];
+  if (!data->context) return 0;
+  _Atomic uint64_t* slot = &known[data->context_id % COUNT_OF(known)];
+  const uint64_t entry = atomic_load_explicit(slot, memory_order_relaxed);
+  return entry && entry >> 32 == data->context_id ? (uint32_t)entry : ask_device(data, slot);
+}
+
+FEW_CALLS static bool is_captured(const Callback* callback, const Call* call) {
+  /* A call whose stream is not recorded may have been captured. */
+  if (!call->signature->field_of[TYPE_STREAM]) return call->signature->is_async;
+  uint64_t stream = argument(call->signature, call->fields, TYPE_STREAM);
+  if (!stream && callback->per_thread) stream = STREAM_PER_THREAD;
+  int status = 0;
+  return stream && !is_capturing(stream, &status) && status;
+}
+
+/* An empty transfer is not done at all, and one within the host is done by the CPU. */
+static bool reaches_gpu(const Call* call) {
+  const bool is_empty = call->signature->field_of[TYPE_SIZE] && !signature_bytes(call->signature, call->fields);
+  return !is_empty && call->fields[FIELD_DIRECTION] != DIRECTION_HOST_TO_HOST;
+}
+
+static void follow_work(const Callback* callback, Call* call, const CuptiCall* data) {
+  call->expects_op = reaches_gpu(call) && !(open_captures > 0 && is_captured(callback, call));
+  if (settings.pc_sampling && open_captures <= 0 && call->signature->category == CATEGORY_LAUNCH) {
+    pc_sampling_before_launch(data->context);
+  }
+  launch_open(call, cuda_launch_key(data->correlation_id), call->expects_op && cuda_recording.reports_ops);
+}
+
+static void on_enter(Carrier* current, Callback* callback, const CuptiCall* data) {
+  const bool wanted = is_tracing(current->tid);
+  if (!wanted && cuda_recording.is_on)
+    atomic_store_explicit(&cuda_recording.last_untraced_id, data->correlation_id, memory_order_relaxed);
+  if (!wanted && !callback->tracked) return;
+  mark_running(true);
+  const Signature* signature = cuda_recording.is_on || callback->tracked ? signature_of(callback) : NULL;
+  Caller caller;
+  if (!signature || !caller_find(&caller)) {
+    mark_running(false);
+    return;
+  }
+  if (cuda_recording.just_started && atomic_exchange(&cuda_recording.just_started, false))
+    cuda_recording.last_untraced_id = data->correlation_id - 1;
+
+  /* The driver has pushed our data out of the nearest cache. It comes back while the clock is read. */
+  attribution_prefetch(&caller, signature->id);
+  Call* call = call_begin(&caller, signature);
+  const Category category = signature->category;
+  if (data->arguments) call_read_arguments(call, data->arguments);
+  if (category == CATEGORY_CAPTURE_BEGIN) open_captures++;
+  if (!call->traced) return;
+  if (call->signature->has_device) call->fields[FIELD_DEVICE] = device_of(data);
+  if (signature->gives_work) follow_work(callback, call, data);
+}
+
+FEW_CALLS static void note_capture_end(void) {
+  /* One that began before the hook was never counted. */
+  if (open_captures-- <= 0) open_captures++;
+}
+
+static void on_return(Carrier* current, const CuptiCall* data) {
+  Call* call = &current->call;
+  const Category category = call->signature->category;
+  const int result = data->result ? *data->result : 0;
+  ring_prefetch(&current->ring, LAYOUT_FIRST_API_KIND + call->signature->id);
+  /* A failed call may have been given a bad pointer for its output. */
+  call_return(call, result ? NULL : data->arguments);
+  if (data->result) call_set_result(call, result);
+  if (category == CATEGORY_CAPTURE_BEGIN && result) note_capture_end();
+  if (category == CATEGORY_CAPTURE_END && (!result || result == ERROR_CAPTURE_INVALIDATED)) note_capture_end();
+  if (call->traced && !result) {
+    /* The runtime makes its context in the first call that needs one. */
+    if (!call->fields[FIELD_DEVICE] && call->signature->has_device) call->fields[FIELD_DEVICE] = device_of(data);
+    if (category == CATEGORY_LAUNCH) call->fields[FIELD_NAME] = define_text(DEFINITION_NAME, data->kernel_name);
+    if (settings.pc_sampling && call->expects_op) pc_sampling_after_launch(data->context, data->correlation_id);
+  }
+  call->expects_op &= cuda_recording.reports_ops;
+  call_finish(current);
+  mark_running(false);
+}
+
+EVERY_CALL static void on_cupti(void* unused, uint32_t domain, uint32_t id, const void* details) {
+  Carrier* current = carrier();
+  CudaThread* thread = current && !current->in_own_call ? cuda_thread() : NULL;
+  if (thread) {
+    const int saved_errno = *current->error_number;
+    current->in_own_call = true;
+    const CuptiCall* data = details;
+    const bool in_call = current->call.state == CALL_RUNNING;
+    if (domain == DOMAIN_RESOURCE) {
+      pc_sampling_stop(((const CuptiResource*)details)->context);
+    } else if (domain <= DOMAIN_RUNTIME && id < MAX_CALLBACKS && callbacks[domain][id].name) {
+      /* The driver calls under a runtime call are passed over. Their work has the runtime call's id. */
+      Callback* callback = &callbacks[domain][id];
+      if (data->site == SITE_ENTER) {
+        if (cuda_gate_enter(thread) && !cuda_recording.is_on) cuda_gate_pass(thread);
+        if (!in_call) on_enter(current, callback, data);
+      } else {
+        if (in_call && current->call.signature == callback->signature) on_return(current, data);
+        cuda_gate_leave(thread);
+      }
+    }
+    current->in_own_call = false;
+    *current->error_number = saved_errno;
+  }
+}
+
+/* The compiler's and the runtime's plumbing, and the functions that return no status. */
+static bool is_left_out(const char* name) {
+  static const char* const PREFIXES[] = {"cuGetProcAddress", "cuGetExportTable", "cudaGetExportTable", "cudaGetError",
+                                         "cudaCreateChannelDesc"};
+  for (size_t i = 0; i < COUNT_OF(PREFIXES); i++) {
+    if (strncmp(name, PREFIXES[i], strlen(PREFIXES[i])) == 0) return true;
+  }
+  return strncmp(name, "cu", 2) != 0;
+}
+
+int cuda_subscribe(void* driver) {
+  is_capturing = dlsym(driver, "cuStreamIsCapturing");
+  const int result = cupti.subscribe(&subscriber, on_cupti, NULL);
+  if (result) return result;
+  for (uint32_t domain = DOMAIN_DRIVER; domain <= DOMAIN_RUNTIME; domain++) {
+    for (uint32_t id = 1; id < MAX_CALLBACKS; id++) {
+      const char* name = NULL;
+      if (cupti.callback_name(domain, id, &name) || !name || is_left_out(name)) continue;
+      char function[CUDA_NAME_BYTES];
+      cuda_function_name(name, function);
+      Callback* callback = &callbacks[domain][id];
+      callback->tracked = signature_is_tracked(function, &CUDA_FUNCTIONS);
+      callback->per_thread = strstr(name, "_ptsz") != NULL;
+      callback->name = name;
+      if (callback->tracked) cupti.enable_callback(true, subscriber, domain, id);
+    }
+  }
+  if (settings.pc_sampling) cupti.enable_callback(true, subscriber, DOMAIN_RESOURCE, RESOURCE_CONTEXT_ENDING);
+  return 0;
+}
+
+void cuda_watch_every_call(void) {
+  /* These stay on for good. If CUPTI stops watching a function during a call, it never sees the thread return, and
+   * gives all its later calls and ops one id. */
+  cupti.enable_domain(true, subscriber, DOMAIN_DRIVER);
+  cupti.enable_domain(true, subscriber, DOMAIN_RUNTIME);
+}

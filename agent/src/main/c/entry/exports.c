@@ -1,0 +1,107 @@
+/* What the Java class Probe calls through FFM, and documents. Each takes and returns 64-bit words, so that Java links
+ * one shape of downcall and not twenty. */
+#include <dlfcn.h>
+#include <signal.h>
+
+#include "base/settings.h"
+#include "entry/backends.h"
+#include "entry/events.h"
+#include "hip/calls.h"
+#include "jvm/stacks.h"
+#include "record/attribution.h"
+#include "record/carriers.h"
+#include "record/launches.h"
+#include "record/ranges.h"
+#include "record/started_ranges.h"
+#include "record/threads.h"
+#include "store/definitions.h"
+#include "store/format.h"
+#include "store/notices.h"
+#include "store/rings.h"
+#include "store/session.h"
+#include "store/state.h"
+#include "store/status.h"
+#include "store/windows.h"
+
+EXPORTED const char* hiptrace_open(const char* folder, const char* api_patterns, const Settings* chosen) {
+  settings = *chosen;
+  settings_select_apis(api_patterns);
+  const int error = session_open(folder);
+  if (!error && settings.gc_pauses) events_record_gc_pauses();
+  return error ? strerror(error) : NULL;
+}
+
+EXPORTED uint64_t hiptrace_is_open(void) { return trace_is_open(); }
+
+EXPORTED void hiptrace_fail(const char* reason) { fail(reason); }
+
+EXPORTED void hiptrace_define(uint64_t kind, const char* text, uint64_t length) {
+  define((DefinitionKind)kind, 0, 0, text, length);
+}
+
+EXPORTED void hiptrace_notice(const char* text) { notice("%s", text); }
+
+EXPORTED uint64_t hiptrace_now_ns(void) { return now_ns(); }
+
+EXPORTED void* hiptrace_status(void) { return status_words(); }
+
+EXPORTED const void* hiptrace_tracing(void) { return (const void*)&tracing; }
+
+EXPORTED void* hiptrace_chunks(void) { return rings_chunks(); }
+
+EXPORTED uint64_t hiptrace_extent(void) { return rings_extent(); }
+
+EXPORTED void hiptrace_release(uint64_t index) { rings_release(index); }
+
+EXPORTED void hiptrace_tick(void) { backends_tick(); }
+
+EXPORTED void hiptrace_set_tracing(uint64_t on) { windows_set(0, on); }
+
+EXPORTED void hiptrace_hold(uint64_t held) { windows_hold(held); }
+
+EXPORTED uint64_t hiptrace_flush(uint64_t timeout_ns) {
+  backends_flush(timeout_ns);
+  return launches_awaited();
+}
+
+EXPORTED void hiptrace_close_ranges(void) {
+  threads_visit(ranges_close_all);
+  ranges_stop_all();
+}
+
+EXPORTED uint64_t hiptrace_is_compiling(void) {
+  struct sigaction action;
+  Dl_info handler;
+  return sigaction(SIGSEGV, NULL, &action) == 0 && dladdr(action.sa_handler, &handler) &&
+         (strstr(handler.dli_fname, "libLLVM") || strstr(handler.dli_fname, "comgr"));
+}
+
+EXPORTED uint64_t hiptrace_gpu_path(uint64_t index) { return attribution_gpu_path(index); }
+
+EXPORTED uint64_t hiptrace_strain(void) { return attribution_strain(); }
+
+EXPORTED void hiptrace_set_classes_changing(uint64_t changing) { stacks_set_changing(changing); }
+
+typedef struct {
+  uint64_t cause, begin_ns, duration_ns, thread_id;
+} JvmPause;
+
+EXPORTED void hiptrace_jvm_pause(const JvmPause* pause, const char* detail) {
+  Carrier* writer = carrier();
+  if (!writer || !windows_overlap(pause->begin_ns)) return;
+  const uint64_t fields[] = {[FIELD_BEGIN_NS] = pause->begin_ns,
+                             [FIELD_DURATION_NS] = pause->duration_ns,
+                             [FIELD_NAME] = define_text(DEFINITION_LABEL, detail),
+                             [FIELD_THREAD_ID] = pause->thread_id,
+                             [FIELD_PAUSE_CAUSE] = pause->cause};
+  ring_write(&writer->ring, RECORD_JVM_PAUSE, fields, COUNT_OF(fields), NULL);
+}
+
+/* These two are critical downcalls. */
+
+EXPORTED int hiptrace_expect(int api) {
+  hip_expect((uint32_t)api);
+  return 0;
+}
+
+EXPORTED int hiptrace_deliver(int result) { return hip_deliver(result); }

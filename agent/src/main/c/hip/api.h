@@ -1,0 +1,43 @@
+/* The parts of libamdhip64 that the probe uses, declared here so that it builds with no SDK. */
+#pragma once
+
+#define HIP_TRACER_SYMBOL "hipRegisterTracerCallback"
+
+enum { HIP_DOMAIN_OPS = 2, HIP_DOMAIN_API = 3 };
+enum { HIP_OP_DISPATCH, HIP_OP_COPY, HIP_OP_BARRIER };
+
+/* What the tracer callback returns. */
+enum { HIP_TRACE = 0, HIP_DECLINE = -1 };
+
+enum { HSA_TIMESTAMP = 2, HSA_TIMESTAMP_FREQUENCY = 3 };
+
+/* Several times as many as any release has. */
+enum { HIP_MAX_APIS = 2048 };
+
+enum { HIP_ERROR_CAPTURE_INVALIDATED = 901 };
+
+/* The stream handles up to this one stand for default streams. */
+enum { HIP_STREAM_PER_THREAD = 2 };
+
+/* hip_api_trace_data_t, for the releases that hip_release_of knows. HIP does not initialise it. */
+typedef struct HipCallData HipCallData;
+struct HipCallData {
+  uint64_t correlation_id;
+  uint64_t phase;
+  char arguments[1496];
+  uint64_t unused[3];
+  void (*on_enter)(uint32_t api, HipCallData* data);
+  void (*on_exit)(uint32_t api, HipCallData* data);
+};
+
+_Static_assert(offsetof(HipCallData, arguments) == 16 && offsetof(HipCallData, on_enter) == 1536, "HIP's layout");
+
+/* activity_record_t. Its device is a driver's node and its queue is no stream, so neither is used. */
+typedef struct {
+  uint32_t domain, command, op;
+  uint64_t correlation_id, begin_ns, end_ns, node, queue;
+  union {
+    uint64_t bytes;
+    const char* kernel_name;
+  };
+} HipOp;

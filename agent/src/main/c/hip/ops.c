@@ -1,0 +1,97 @@
+#include "hip/ops.h"
+
+#include <errno.h>
+
+#include "base/settings.h"
+#include "hip/api.h"
+#include "hip/clocks.h"
+#include "record/call.h"
+#include "record/carriers.h"
+#include "record/launches.h"
+#include "record/signatures.h"
+#include "store/definitions.h"
+#include "store/format.h"
+#include "store/state.h"
+#include "store/windows.h"
+
+/* OpenCL's command types, which HIP reports. */
+enum {
+  COMMAND_READ = 0x11f3,
+  COMMAND_WRITE = 0x11f4,
+  COMMAND_READ_RECTANGLE = 0x1201,
+  COMMAND_WRITE_RECTANGLE = 0x1202,
+  COMMAND_FILL = 0x1207,
+  COMMAND_FILL_IMAGE = 0x1208,
+};
+
+static atomic_bool ops_may_come;
+/* A graph's ops cannot be counted, so after one nothing says that the last has come. */
+static atomic_bool graph_launched;
+
+void hip_ops_tick(void) {
+  /* Barriers are not awaited, and get a second to come. */
+  ops_may_come = windows_overlap(now_ns() - NS_PER_S) || graph_launched;
+}
+
+static OpKind kind_of(uint32_t op, const HipOp* record) {
+  /* A dispatch with no name waits for or writes a value in memory. */
+  if (op == HIP_OP_DISPATCH) return record->kernel_name ? OP_KERNEL : OP_BARRIER;
+  if (op != HIP_OP_COPY) return OP_BARRIER;
+  return record->command == COMMAND_FILL || record->command == COMMAND_FILL_IMAGE ? OP_FILL : OP_COPY;
+}
+
+static Direction direction_of(uint32_t command) {
+  if (command == COMMAND_READ || command == COMMAND_READ_RECTANGLE) return DIRECTION_DEVICE_TO_HOST;
+  return command == COMMAND_WRITE || command == COMMAND_WRITE_RECTANGLE ? DIRECTION_HOST_TO_DEVICE : 0;
+}
+
+static void write_op(uint32_t op, const HipOp* record) {
+  Origin origin;
+  launch_recall(record->correlation_id, &origin);
+  uint64_t* fields = origin.fields;
+  const OpKind kind = fields[FIELD_OP_KIND] = kind_of(op, record);
+  if (kind == OP_KERNEL) {
+    fields[FIELD_NAME] = define_text(DEFINITION_NAME, record->kernel_name);
+  } else {
+    memset(&fields[FIELD_OP_GRID], 0, (OP_FIELD_COUNT - FIELD_OP_GRID) * sizeof *fields);
+  }
+  /* HIP's own size and direction are often wrong, so they are used only where the call has none. A call's size goes
+   * to its first op, so that sums are right when HIP splits the work. */
+  if (kind == OP_KERNEL || kind == OP_BARRIER) {
+    fields[FIELD_OP_BYTES] = fields[FIELD_DIRECTION] = 0;
+  } else if (!fields[FIELD_OP_BYTES]) {
+    fields[FIELD_OP_BYTES] = record->bytes;
+  } else if (!origin.first) {
+    fields[FIELD_OP_BYTES] = 0;
+  }
+  if (kind == OP_COPY && !fields[FIELD_DIRECTION]) fields[FIELD_DIRECTION] = direction_of(record->command);
+  const uint64_t offset_ns = record->begin_ns ? hip_clock_offset_ns(record, fields[FIELD_BEGIN_NS]) : 0;
+  launch_write_op(record->correlation_id, &origin, record->begin_ns + offset_ns, record->end_ns + offset_ns);
+}
+
+/* HIP asks as it makes a command, on the calling thread, and again, always as for a dispatch, as one finishes. */
+static int answer_query(uint32_t op) {
+  Carrier* current = current_carrier;
+  if (current && current->in_own_call && op != HIP_OP_DISPATCH) return HIP_DECLINE;
+  Call* call = current ? &current->call : NULL;
+  if (!call || call->state != CALL_RUNNING || !call->traced) {
+    return tracing != TRACING_OFF || ops_may_come || launches_awaited() ? HIP_TRACE : HIP_DECLINE;
+  }
+  if (!call->launch_key) launch_open(call, call->fields[FIELD_CORRELATION_ID], false);
+  if (call->signature->category == CATEGORY_GRAPH_LAUNCH) graph_launched = true;
+  if (!ops_may_come) ops_may_come = true;
+  call->expects_op |= op == HIP_OP_COPY || (op == HIP_OP_DISPATCH && call->signature->runs_kernels);
+  return HIP_TRACE;
+}
+
+SOME_CALLS EVERY_CALL int hip_on_op(uint32_t op, const HipOp* record) {
+  if (!settings.record_ops) return HIP_DECLINE;
+  /* Null asks whether to trace. From 7.13 the value 1 says that records may follow. */
+  if ((uintptr_t)record <= 1) return answer_query(op);
+  /* Work with no id was launched outside a window, or by the probe. */
+  if (!record->correlation_id || !trace_is_open()) return HIP_TRACE;
+  const int saved_errno = errno;
+  write_op(op, record);
+  errno = saved_errno;
+  return HIP_TRACE;
+}

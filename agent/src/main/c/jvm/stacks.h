@@ -1,0 +1,34 @@
+/* Walks the current Java thread's stack and turns it into a path. */
+#pragma once
+
+#include <jvmti.h>
+
+#include "store/format.h"
+
+typedef struct {
+  uint32_t id;
+  /* The frames that a scope could cover: those with bytecode, outside the JDK. */
+  uint16_t app_frames;
+  bool truncated;
+} Path;
+
+typedef struct {
+  uint64_t key;
+  Path path;
+} CachedPath;
+
+/* Each OS thread has its own, so it needs no lock. Entries are overwritten, never added to. */
+typedef struct {
+  CachedPath stacks[1024];
+  CachedPath frames[2048];
+  jvmtiFrameInfo walked[LAYOUT_MAX_PATH_FRAMES];
+} WalkCache;
+
+/* Changes when classes are retransformed, which changes both their scopes and what a bytecode index means. */
+uint64_t stacks_generation(void);
+
+/* Brackets a retransformation. */
+void stacks_set_changing(bool changing);
+
+/* `skipped` counts innermost frames of the application's to leave out. */
+Path stacks_walk(JNIEnv* jni, WalkCache* cache, unsigned skipped);

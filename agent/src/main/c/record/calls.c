@@ -1,0 +1,141 @@
+#include "record/calls.h"
+
+#include "base/quick_clock.h"
+#include "record/attribution.h"
+#include "record/call.h"
+#include "record/carriers.h"
+#include "record/launches.h"
+#include "record/memo.h"
+#include "record/memory_map.h"
+#include "record/signatures.h"
+#include "record/threads.h"
+#include "store/format.h"
+#include "store/rings.h"
+#include "store/windows.h"
+
+enum {
+  /* Threads take ids in blocks, so that they do not share a counter. */
+  ID_BLOCK = 1024,
+  /* HIP and CUDA number the kinds of copy alike: Direction's four from zero, then "find out from the pointers". */
+  COPY_KIND_DEFAULT = 4,
+};
+
+static uint64_t next_correlation_id(Carrier* carrier) {
+  static _Atomic uint64_t last_block;
+  if (carrier->next_correlation_id % ID_BLOCK == 0) carrier->next_correlation_id = last_block++ * ID_BLOCK + 1;
+  return carrier->next_correlation_id++;
+}
+
+SOME_CALLS static void describe_copy(const Signature* signature, uint64_t* fields) {
+  const uint64_t kind = signature->field_of[TYPE_KIND] ? argument(signature, fields, TYPE_KIND) : COPY_KIND_DEFAULT;
+  const bool has_ends = signature->field_of[TYPE_TO] || signature->field_of[TYPE_FROM];
+  /* An end that is not named is an array or a symbol. */
+  const MemoryKind to =
+      signature->field_of[TYPE_TO] ? memory_kind(argument(signature, fields, TYPE_TO)) : MEMORY_DEVICE;
+  const MemoryKind from =
+      signature->field_of[TYPE_FROM] ? memory_kind(argument(signature, fields, TYPE_FROM)) : MEMORY_DEVICE;
+  const bool sure = has_ends && (memory_map_is_complete() || (to != MEMORY_PAGEABLE && from != MEMORY_PAGEABLE));
+
+  uint64_t direction = signature->direction;
+  if (!direction && kind < COPY_KIND_DEFAULT) direction = DIRECTION_HOST_TO_HOST + kind;
+  if (!direction && sure) direction = DIRECTION_HOST_TO_HOST + (to == MEMORY_DEVICE) + 2 * (from == MEMORY_DEVICE);
+  fields[FIELD_DIRECTION] = direction;
+
+  if (sure && (direction == DIRECTION_HOST_TO_DEVICE || direction == DIRECTION_DEVICE_TO_HOST)) {
+    const MemoryKind host = direction == DIRECTION_HOST_TO_DEVICE ? from : to;
+    fields[FIELD_FLAGS] |= host == MEMORY_PAGEABLE ? FLAG_PAGEABLE : FLAG_PINNED;
+  }
+}
+
+static void describe_caller(const Caller* caller, Call* call) {
+  Carrier* carrier = caller->carrier;
+  uint64_t* fields = call->fields;
+  caller_await_room(caller);
+  uint64_t begin_ns = quick_now_ns(&carrier->clock);
+  const Attribution attribution = attribute_call(caller, call->signature->id, begin_ns);
+  /* The walk is the tracer's time, not the call's. */
+  if (attribution.flags & FLAG_WALKED) begin_ns = quick_now_ns(&carrier->clock);
+  fields[FIELD_BEGIN_NS] = begin_ns;
+  fields[FIELD_CORRELATION_ID] = next_correlation_id(carrier);
+  fields[FIELD_PATH] = attribution.path;
+  fields[FIELD_FLAGS] |= attribution.flags;
+  thread_describe(caller, fields);
+  atomic_store_explicit(&caller->thread->last_call_ns, begin_ns, memory_order_relaxed);
+  ring_enter_call(&carrier->ring, call->signature->id, fields);
+}
+
+Call* call_begin(const Caller* caller, const Signature* signature) {
+  Carrier* carrier = caller->carrier;
+  if (carrier->call.state != CALL_NONE) call_abandon(carrier);
+  if (signature->category == CATEGORY_PROFILER_START) windows_set(0, true);
+
+  Call* call = &carrier->call;
+  call->state = CALL_RUNNING;
+  call->signature = signature;
+  call->traced = is_tracing(carrier->tid) && signature->id;
+  call->launch_key = 0;
+  call->expects_op = false;
+  uint64_t* fields = call->fields;
+  fields[FIELD_CORRELATION_ID] = fields[FIELD_NAME] = fields[FIELD_DEVICE] = fields[FIELD_DIRECTION] = 0;
+  fields[FIELD_CALL_RESULT] = 0;
+  fields[FIELD_FLAGS] = 0;
+  if (call->traced) describe_caller(caller, call);
+  return call;
+}
+
+void call_read_arguments(Call* call, const void* arguments) {
+  const Signature* signature = call->signature;
+  uint64_t* fields = call->fields;
+  fields[FIELD_FLAGS] |= FLAG_HAS_ARGUMENTS;
+  signature_read_inputs(signature, arguments, fields);
+  /* Before the runtime frees it, and another thread is given the same address. */
+  if (signature->category == CATEGORY_FREE || signature->category == CATEGORY_FREE_HOST) {
+    memory_remove(argument(signature, fields, TYPE_HANDLE));
+  }
+  if (call->traced && signature->category == CATEGORY_COPY) describe_copy(signature, fields);
+}
+
+void call_return(Call* call, const void* arguments) {
+  if (call->traced)
+    call->fields[FIELD_DURATION_NS] = quick_now_ns(&current_carrier->clock) - call->fields[FIELD_BEGIN_NS];
+  if (arguments) signature_read_outputs(call->signature, arguments, call->fields);
+  call->state = CALL_RETURNED;
+}
+
+void call_set_result(Call* call, int result) {
+  call->fields[FIELD_CALL_RESULT] = (uint64_t)result;
+  call->fields[FIELD_FLAGS] |= FLAG_HAS_RESULT;
+}
+
+FEW_CALLS static void note_allocation(const Call* call) {
+  const Signature* signature = call->signature;
+  if (!call_succeeded(call)) return;
+  memory_add(argument(signature, call->fields, TYPE_HANDLE), signature_bytes(signature, call->fields),
+             signature->category == CATEGORY_ALLOCATE ? MEMORY_DEVICE : MEMORY_PINNED);
+}
+
+void call_finish(Carrier* carrier) {
+  Call* call = &carrier->call;
+  const Signature* signature = call->signature;
+  const Category category = signature->category;
+  uint64_t* fields = call->fields;
+  if (category == CATEGORY_ALLOCATE || category == CATEGORY_ALLOCATE_HOST) note_allocation(call);
+  if (call->launch_key) {
+    const bool awaited = signature->gives_work && call->expects_op && call_succeeded(call);
+    if (awaited) fields[FIELD_FLAGS] |= FLAG_AWAITS_OP;
+    launch_submitted(call, awaited);
+  }
+  if (call->traced) {
+    if (signature->selected) {
+      ring_write(&carrier->ring, LAYOUT_FIRST_API_KIND + signature->id, fields,
+                 FIELD_CALL_ARGUMENTS + signature->parameter_count, NULL);
+    }
+    ring_leave_call(&carrier->ring);
+  }
+  call->state = CALL_NONE;
+  if (category == CATEGORY_PROFILER_STOP) windows_set(0, false);
+}
+
+FEW_CALLS void call_abandon(Carrier* carrier) {
+  if (carrier->call.state != CALL_NONE) call_finish(carrier);
+}

@@ -1,0 +1,175 @@
+#include "record/launches.h"
+
+#include "record/call.h"
+#include "record/carriers.h"
+#include "record/signatures.h"
+#include "store/format.h"
+#include "store/rings.h"
+#include "store/status.h"
+
+enum { SLOTS = 1 << 17, PROBES = 8, PROBE_STRIDE = 16411 };
+
+typedef enum { LAUNCH_DONE, LAUNCH_OPEN, LAUNCH_AWAITED } LaunchState;
+
+/* Two cache lines, and no more, since the whole table comes to be resident. */
+typedef struct {
+  _Alignas(128) SpinLock lock;
+  uint8_t state, direction;
+  bool has_op;
+  uint16_t flags, device;
+  uint32_t signature, path, thread_name, ranges, shared_bytes, grid[3], block[3];
+  uint64_t key, correlation_id, begin_ns, thread_id, external_id, stream, bytes;
+} Launch;
+
+static Launch launches[SLOTS];
+static _Atomic uint64_t awaited_count;
+
+static void set_state(Launch* launch, LaunchState state) {
+  const int change = (state == LAUNCH_AWAITED) - (launch->state == LAUNCH_AWAITED);
+  if (change) awaited_count += (uint64_t)change;
+  launch->state = state;
+}
+
+static Launch* lock_slot(uint64_t key, int probe) {
+  Launch* launch = &launches[(key + (uint64_t)probe * PROBE_STRIDE) % SLOTS];
+  spin_lock(&launch->lock);
+  return launch;
+}
+
+/* Returns the key's entry, locked, or null. */
+static Launch* find(uint64_t key) {
+  for (int probe = 0; key && probe < PROBES; probe++) {
+    Launch* launch = lock_slot(key, probe);
+    if (launch->key == key) return launch;
+    spin_unlock(&launch->lock);
+  }
+  return NULL;
+}
+
+static void copy_dimensions(Launch* launch, const Signature* signature, const uint64_t* fields) {
+  const uint8_t* field_of = signature->field_of;
+  for (int axis = 0; axis < 3; axis++) {
+    const uint64_t block = field_of[TYPE_BLOCK] ? fields[field_of[TYPE_BLOCK] + axis] : 0;
+    uint64_t grid = field_of[TYPE_GRID] ? fields[field_of[TYPE_GRID] + axis] : 0;
+    if (field_of[TYPE_THREADS] && block) grid = (fields[field_of[TYPE_THREADS] + axis] + block - 1) / block;
+    launch->block[axis] = (uint32_t)block;
+    launch->grid[axis] = (uint32_t)grid;
+  }
+  launch->shared_bytes =
+      (uint32_t)(argument(signature, fields, TYPE_SHARED32) | argument(signature, fields, TYPE_SHARED64));
+}
+
+void launch_open(Call* call, uint64_t key, bool awaited) {
+  /* Keys rise, and the table is larger than the caches. */
+  const char* soon = (const char*)&launches[(key + 4) % SLOTS];
+  prefetch_to_write(soon);
+  prefetch_to_write(soon + sizeof(Launch) - 1);
+  Launch* launch = lock_slot(key, 0);
+  for (int probe = 1; launch->state != LAUNCH_DONE && probe < PROBES; probe++) {
+    spin_unlock(&launch->lock);
+    launch = lock_slot(key, probe);
+  }
+  /* If the table is full of unfinished work, the op of the call that is pushed out will come without a caller. */
+  set_state(launch, awaited ? LAUNCH_AWAITED : LAUNCH_OPEN);
+  call->launch_is_awaited = awaited;
+
+  const Signature* signature = call->signature;
+  const uint64_t* fields = call->fields;
+  launch->has_op = false;
+  launch->key = call->launch_key = key;
+  launch->signature = signature->id;
+  launch->correlation_id = fields[FIELD_CORRELATION_ID];
+  launch->begin_ns = fields[FIELD_BEGIN_NS];
+  launch->path = (uint32_t)fields[FIELD_PATH];
+  launch->flags = (uint16_t)(fields[FIELD_FLAGS] & ~(uint64_t)(FLAG_WALKED | FLAG_HAS_ARGUMENTS));
+  launch->thread_id = fields[FIELD_THREAD_ID];
+  launch->thread_name = (uint32_t)fields[FIELD_THREAD_NAME];
+  launch->external_id = fields[FIELD_EXTERNAL_ID];
+  launch->ranges = (uint32_t)fields[FIELD_RANGES];
+  launch->device = (uint16_t)fields[FIELD_DEVICE];
+  launch->direction = (uint8_t)fields[FIELD_DIRECTION];
+  launch->stream = argument(signature, fields, TYPE_STREAM);
+  launch->bytes = signature_bytes(signature, fields);
+  copy_dimensions(launch, signature, fields);
+  spin_unlock(&launch->lock);
+}
+
+SOME_CALLS static void settle(uint64_t key, bool awaited) {
+  Launch* launch = find(key);
+  if (!launch) return;
+  set_state(launch, awaited && !launch->has_op ? LAUNCH_AWAITED : LAUNCH_DONE);
+  spin_unlock(&launch->lock);
+}
+
+void launch_submitted(const Call* call, bool awaited) {
+  if (!awaited || !call->launch_is_awaited) settle(call->launch_key, awaited);
+}
+
+bool launch_recall(uint64_t key, Origin* origin) {
+  *origin = (Origin){0};
+  Launch* launch = find(key);
+  if (!launch) return false;
+  origin->first = !launch->has_op;
+  uint64_t* fields = origin->fields;
+  fields[FIELD_BEGIN_NS] = launch->begin_ns;
+  fields[FIELD_CORRELATION_ID] = launch->correlation_id;
+  fields[FIELD_PATH] = launch->path;
+  fields[FIELD_FLAGS] = launch->flags;
+  fields[FIELD_THREAD_ID] = launch->thread_id;
+  fields[FIELD_THREAD_NAME] = launch->thread_name;
+  fields[FIELD_EXTERNAL_ID] = launch->external_id;
+  fields[FIELD_RANGES] = launch->ranges;
+  fields[FIELD_DEVICE] = launch->device;
+  fields[FIELD_DIRECTION] = launch->direction;
+  fields[FIELD_OP_SIGNATURE] = launch->signature;
+  fields[FIELD_OP_STREAM] = launch->stream;
+  fields[FIELD_OP_BYTES] = launch->bytes;
+  fields[FIELD_OP_SHARED_BYTES] = launch->shared_bytes;
+  for (int axis = 0; axis < 3; axis++) {
+    fields[FIELD_OP_GRID + axis] = launch->grid[axis];
+    fields[FIELD_OP_BLOCK + axis] = launch->block[axis];
+  }
+  spin_unlock(&launch->lock);
+  return true;
+}
+
+void launch_write_op(uint64_t key, Origin* origin, uint64_t begin_ns, uint64_t end_ns) {
+  uint64_t* fields = origin->fields;
+  const uint64_t call_begin_ns = fields[FIELD_BEGIN_NS];
+  fields[FIELD_DURATION_NS] = begin_ns && end_ns > begin_ns ? end_ns - begin_ns : 0;
+  /* The runtime maps the GPU's clock to the host's only roughly. */
+  if (begin_ns > call_begin_ns) fields[FIELD_BEGIN_NS] = begin_ns;
+  if (call_begin_ns) {
+    fields[FIELD_OP_DELAY_NS] = fields[FIELD_BEGIN_NS] - call_begin_ns;
+  } else {
+    status_add(STATUS_OPS_WITHOUT_CALL, 1);
+  }
+  Carrier* writer = carrier();
+  if (writer) {
+    ring_write(&writer->ring, RECORD_OP, fields, OP_FIELD_COUNT, NULL);
+  } else {
+    status_add(STATUS_LOST_BUFFER_FULL, 1);
+  }
+
+  /* A runtime may put barriers ahead of the work that a call asked for. */
+  if (fields[FIELD_OP_KIND] == OP_BARRIER) return;
+  /* Only now, since a flush that sees nothing awaited takes every op to be in a ring. */
+  Launch* launch = find(key);
+  if (!launch) return;
+  launch->has_op = true;
+  if (launch->state == LAUNCH_AWAITED) set_state(launch, LAUNCH_DONE);
+  spin_unlock(&launch->lock);
+}
+
+uint64_t launches_awaited(void) { return awaited_count; }
+
+void launches_visit_awaited(void (*visit)(uint64_t key, uint64_t device, uint64_t stream, void* context),
+                            void* context) {
+  for (size_t i = 0; i < SLOTS && awaited_count; i++) {
+    Launch* launch = lock_slot(i, 0);
+    const bool awaited = launch->state == LAUNCH_AWAITED;
+    const uint64_t key = launch->key, device = launch->device, stream = launch->stream;
+    spin_unlock(&launch->lock);
+    if (awaited) visit(key, device, stream, context);
+  }
+}

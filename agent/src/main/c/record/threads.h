@@ -1,0 +1,67 @@
+/* State for what the application sees as a thread: a platform thread, a virtual one or a native one. */
+#pragma once
+
+#include <jni.h>
+
+#include "record/carriers.h"
+
+struct Range;
+
+typedef struct AppThread {
+  /* The open scopes, written by Java: a hash of their call sites, with their number in the low bits. */
+  uint64_t chain;
+  /* Zero until thread_describe has named the thread. */
+  uint64_t id;
+  uint32_t name;
+  bool is_virtual;
+  _Atomic uint64_t last_call_ns;
+  /* The definition of the application's open ranges. */
+  uint32_t range_names;
+  /* What the flags of its records begin as. */
+  uint32_t flags;
+  /* The innermost of external_ids. */
+  uint64_t external_id;
+
+  /* Guards the ranges, which are closed from another thread at exit. */
+  SpinLock lock;
+  struct Range* ranges;
+  uint32_t range_count, range_capacity, last_token;
+  /* Pushes past the limit, whose pops must close nothing. */
+  uint32_t ranges_left_out;
+
+  uint64_t* external_ids;
+  uint32_t external_id_count;
+
+  struct AppThread *next, *previous;
+} AppThread;
+
+enum { MAX_EXTERNAL_IDS = 64 };
+
+/* The running thread, as found once for each call. */
+typedef struct {
+  Carrier* carrier;
+  AppThread* thread;
+  /* Not null only if the JVM may be called: on a Java thread, and not in a critical downcall. */
+  JNIEnv* jni;
+  bool is_java;
+} Caller;
+
+/* Returns false if memory has run out. */
+bool caller_find(Caller* caller);
+
+/* Under overflow=wait, waits for room for a record, unless that could hold up a GC. */
+void caller_await_room(const Caller* caller);
+
+/* The current Java thread's state; null if memory has run out. Only where the JVM may be called. */
+AppThread* java_thread(JNIEnv* jni);
+
+/* Fills the fields that say which thread this is, and which ids and ranges the application has open on it. */
+void thread_describe(const Caller* caller, uint64_t* fields);
+
+void thread_push_external_id(AppThread* thread, uint64_t id);
+void thread_pop_external_id(AppThread* thread);
+
+/* Called on a thread that is ending, once it has no open range. */
+void thread_free(AppThread* thread);
+
+void threads_visit(void (*visit)(AppThread* thread));

@@ -1,0 +1,18 @@
+/* Gives names, frames and paths their ids, and has each on disk before a record can use it. Any thread may call. */
+#pragma once
+
+#include "store/format.h"
+
+void definitions_open(int file);
+
+/* Writes no more. Only where no other thread can be here, as after a fork. */
+void definitions_abandon(void);
+
+/* Returns the same id for the same contents, or zero once the table is full or the file cannot be written. */
+uint32_t define(DefinitionKind kind, uint32_t first, uint32_t second, const char* text, size_t length);
+
+/* Returns zero for a null or empty text. */
+uint32_t define_text(DefinitionKind kind, const char* text);
+
+/* Takes keys and values in turn, and then NULL. */
+__attribute__((sentinel)) void define_properties(DefinitionKind kind, ...);

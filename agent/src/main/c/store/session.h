@@ -1,0 +1,5 @@
+/* Opens a trace's files. */
+#pragma once
+
+/* Returns zero or an errno. */
+int session_open(const char* folder);
