@@ -23,6 +23,13 @@
     </dependency>
     <dependency>
       <groupId>dev.hiptrace</groupId>
+      <artifactId>hiptrace-trace-format</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.hiptrace</groupId>
       <artifactId>hiptrace-gpu-tools</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>

@@ -10,6 +10,11 @@
   <artifactId>hiptrace-replay</artifactId>
   <description>The hiptrace command.</description>
 
+  <properties>
+    <maven.compiler.release>17</maven.compiler.release>
+    <maven.compiler.testRelease>22</maven.compiler.testRelease>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.hiptrace</groupId>
@@ -20,6 +25,13 @@
       <groupId>dev.hiptrace</groupId>
       <artifactId>hiptrace-gpu-tools</artifactId>
       <version>${project.version}</version>
+      <!-- It needs Java 22, so nothing here may be compiled against it. -->
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>net.java.dev.jna</groupId>
+      <artifactId>jna</artifactId>
+      <version>5.19.1</version>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>

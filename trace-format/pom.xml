@@ -10,6 +10,11 @@
   <artifactId>hiptrace-trace-format</artifactId>
   <description>Reads hiptrace traces.</description>
 
+  <properties>
+    <maven.compiler.release>17</maven.compiler.release>
+    <maven.compiler.testRelease>22</maven.compiler.testRelease>
+  </properties>
+
   <dependencies>
     <!-- Only the agent writes; reading needs no other jar. -->
     <dependency>

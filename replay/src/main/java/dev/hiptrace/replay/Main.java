@@ -14,9 +14,6 @@ import dev.hiptrace.replay.report.ReportCommand;
 import dev.hiptrace.replay.summary.SummaryCommand;
 import dev.hiptrace.replay.terminal.Failure;
 import dev.hiptrace.replay.text.Text;
-import dev.hiptrace.tools.BandwidthCommand;
-import dev.hiptrace.tools.LatencyCommand;
-import dev.hiptrace.tools.TopologyCommand;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.OutputStreamWriter;
@@ -49,12 +46,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       ReplayCommand.class,
       ExportCommand.class,
       DiffCommand.class,
-      DoctorCommand.class,
-      TopologyCommand.class,
-      BandwidthCommand.class,
-      LatencyCommand.class,
-      GenerateCompletion.class,
-      HelpCommand.class
+      DoctorCommand.class
     })
 public final class Main {
   private static final String[] EXAMPLES = {
@@ -86,22 +78,29 @@ public final class Main {
   public static int run(Writer data, Writer messages, String... args) {
     PrintWriter out = new PrintWriter(data);
     PrintWriter err = new PrintWriter(messages, true);
-    CommandLine commandLine =
-        new CommandLine(new Main())
-            .setOut(out)
-            .setErr(err)
-            .setExpandAtFiles(false)
-            .setCaseInsensitiveEnumValuesAllowed(true)
-            .setParameterExceptionHandler((e, arguments) -> badUsage(e, err))
-            .setExecutionExceptionHandler((e, command, parsed) -> fail(e, err));
-    commandLine.getCommandSpec().usageMessage().footer(EXAMPLES);
     try {
-      int exitCode = commandLine.execute(args);
+      int exitCode = commandLine(out, err).execute(args);
       out.flush();
       return exitCode;
     } catch (Failure | Error e) {
       return fail(e, err);
     }
+  }
+
+  private static CommandLine commandLine(PrintWriter out, PrintWriter err) {
+    CommandLine commandLine = new CommandLine(new Main());
+    DeviceTools.addTo(commandLine);
+    commandLine
+        .addSubcommand(new GenerateCompletion())
+        .addSubcommand(new HelpCommand())
+        .setOut(out)
+        .setErr(err)
+        .setExpandAtFiles(false)
+        .setCaseInsensitiveEnumValuesAllowed(true)
+        .setParameterExceptionHandler((e, arguments) -> badUsage(e, err))
+        .setExecutionExceptionHandler((e, command, parsed) -> fail(e, err));
+    commandLine.getCommandSpec().usageMessage().footer(EXAMPLES);
+    return commandLine;
   }
 
   private static int badUsage(ParameterException e, PrintWriter err) {

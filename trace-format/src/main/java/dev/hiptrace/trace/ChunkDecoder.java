@@ -74,7 +74,7 @@ final class ChunkDecoder {
         fields[Long.numberOfTrailingZeros(changed)] += (zigzag >>> 1) ^ -(zigzag & 1);
       }
       if ((head & 1) != 0) {
-        text = in.text(Math.clamp(in.varint(), 0, Layout.MAX_TEXT_BYTES));
+        text = in.text((int) Math.max(0, Math.min(in.varint(), Layout.MAX_TEXT_BYTES)));
       }
     } catch (IndexOutOfBoundsException truncated) {
       return false;

@@ -1,6 +1,7 @@
 package dev.hiptrace.trace;
 
 import dev.hiptrace.trace.encoding.DefinitionFile;
+import dev.hiptrace.trace.encoding.DefinitionKind;
 import dev.hiptrace.trace.encoding.Layout;
 import dev.hiptrace.trace.encoding.Signature;
 import java.io.IOException;
@@ -77,8 +78,11 @@ final class Definitions {
   }
 
   private Object resolve(DefinitionFile.Entry entry) {
-    return switch (entry.kind()) {
-      case null -> UNUSABLE;
+    DefinitionKind kind = entry.kind();
+    if (kind == null) {
+      return UNUSABLE;
+    }
+    return switch (kind) {
       case NAME, LABEL -> entry.text();
       case FRAME -> Frame.of(entry.asFrame());
       case PATH -> extendPath(path(entry.first()), get(entry.second()));

@@ -155,7 +155,8 @@ final class Reading implements Closeable {
     try (FileChannel rings = FileChannel.open(file)) {
       ByteBuffer chunk = Layout.buffer(Layout.CHUNK_BYTES);
       NavigableMap<Long, Integer> bySequence = new TreeMap<>();
-      long count = Math.min(Math.ceilDiv(rings.size(), Layout.CHUNK_BYTES), Layout.MAX_CHUNKS);
+      long count =
+          Math.min((rings.size() + Layout.CHUNK_BYTES - 1) / Layout.CHUNK_BYTES, Layout.MAX_CHUNKS);
       for (int index = 0; index < count; index++) {
         rings.read(
             chunk.clear().limit(Layout.CHUNK_HEADER_BYTES), (long) index * Layout.CHUNK_BYTES);
@@ -172,7 +173,7 @@ final class Reading implements Closeable {
 
   private void readChunk(int index, ByteBuffer chunk) {
     int written = (int) word(chunk, ChunkWord.PROGRESS);
-    int length = Math.clamp(written, 0, chunk.position() - Layout.CHUNK_HEADER_BYTES);
+    int length = Math.max(0, Math.min(written, chunk.position() - Layout.CHUNK_HEADER_BYTES));
     damaged |= length != written;
     ByteBuffer records = chunk.slice(Layout.CHUNK_HEADER_BYTES, length);
     decode(new Piece(index, word(chunk, ChunkWord.SEQUENCE), 0, records));

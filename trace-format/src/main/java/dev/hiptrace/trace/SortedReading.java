@@ -1,7 +1,6 @@
 package dev.hiptrace.trace;
 
 import java.io.IOException;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
@@ -44,7 +43,7 @@ final class SortedReading {
   final List<TraceRecord> untimed = new ArrayList<>();
 
   private final int capacity;
-  private final Thread thread = Thread.ofPlatform().daemon().unstarted(this::readTwice);
+  private final Thread thread = new Thread(this::readTwice);
   private final BlockingQueue<List<TimedRecord>> batches = new ArrayBlockingQueue<>(8);
   private volatile @Nullable Throwable failure;
   private Iterator<TimedRecord> taken = Collections.emptyIterator();
@@ -62,15 +61,16 @@ final class SortedReading {
   }
 
   void start() {
+    thread.setDaemon(true);
     thread.start();
   }
 
   void stop() throws InterruptedException {
     thread.interrupt();
     // The thread may be about to hand over the end, which needs room.
-    batches.clear();
-    while (!thread.join(Duration.ofMillis(10))) {
+    while (thread.isAlive()) {
       batches.clear();
+      thread.join(10);
     }
   }
 
@@ -82,12 +82,17 @@ final class SortedReading {
     if (taken.hasNext()) {
       return taken.next();
     }
-    return switch (failure) {
-      case null -> null;
-      case IOException e -> throw e;
-      case Error e -> throw e;
-      case Throwable e -> throw new IllegalStateException(e);
-    };
+    Throwable thrown = failure;
+    if (thrown instanceof IOException e) {
+      throw e;
+    }
+    if (thrown instanceof Error e) {
+      throw e;
+    }
+    if (thrown != null) {
+      throw new IllegalStateException(thrown);
+    }
+    return null;
   }
 
   private void readTwice() {

@@ -5,7 +5,6 @@ import java.io.IOException;
 import java.math.BigInteger;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -34,7 +33,7 @@ public final class Trace {
     DIED
   }
 
-  private static final Duration FOLLOW_INTERVAL = Duration.ofMillis(50);
+  private static final long FOLLOW_INTERVAL_MS = 50;
 
   private final Path folder;
   private final Definitions definitions;
@@ -59,7 +58,7 @@ public final class Trace {
     List<IOException> failures = new ArrayList<>();
     List<Trace> traces = find(folder, failures::add);
     if (!failures.isEmpty()) {
-      throw failures.getFirst();
+      throw failures.get(0);
     }
     return traces;
   }
@@ -121,7 +120,7 @@ public final class Trace {
       throws IOException, InterruptedException {
     try (Reading reading = new Reading(folder, definitions, true, listener)) {
       do {
-        Thread.sleep(FOLLOW_INTERVAL);
+        Thread.sleep(FOLLOW_INTERVAL_MS);
         status = Status.read(folder);
         reading.readQueues(status);
       } while (status.state() == State.RUNNING);

@@ -1,24 +1,28 @@
 package dev.hiptrace.replay.doctor;
 
-import dev.hiptrace.gpu.Gpu;
-import dev.hiptrace.gpu.GpuException;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.hiptrace.replay.machine.CodeFolder;
+import dev.hiptrace.replay.text.KernelNames;
 import java.io.IOException;
-import java.io.Reader;
-import java.lang.foreign.Arena;
-import java.lang.foreign.SymbolLookup;
+import java.io.InputStream;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFileAttributes;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Properties;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
 
 /** Whether this machine can record a trace. */
 final class MachineChecks {
+  private static final String TESTED_RELEASES = "8, 11, 17, 21, and 22 to 25";
+  private static final Pattern FULL_VERSION = Pattern.compile("full version \"([^\"]+)");
+
   private final Checklist list;
 
   MachineChecks(Checklist list) {
@@ -29,9 +33,12 @@ final class MachineChecks {
     java();
     agent();
     deviceFiles();
-    runtime();
+    new RuntimeChecks(list).run();
     currentFolder();
     folderForTheProbe();
+    if (!KernelNames.canDemangle()) {
+      list.note("cannot load libstdc++.so.6, so kernels' C++ names are shown mangled");
+    }
   }
 
   private void java() {
@@ -41,6 +48,9 @@ final class MachineChecks {
             + " in "
             + System.getProperty("java.home")
             + " runs this command");
+    if (ModuleLayer.boot().findModule("jdk.attach").isEmpty()) {
+      list.note("that Java lacks the module jdk.attach, which 'hiptrace attach' needs");
+    }
     Stream.of(System.getenv().getOrDefault("PATH", "").split(":", -1))
         .map(folder -> Path.of(folder, "java"))
         .filter(Files::isExecutable)
@@ -49,19 +59,26 @@ final class MachineChecks {
   }
 
   private void javaOnPath(Path java) {
-    Properties release = new Properties();
-    try (Reader in =
-        Files.newBufferedReader(java.toRealPath().resolve("../../release").normalize())) {
-      release.load(in);
-    } catch (IOException notInAJdk) {
-      list.note("cannot tell the version of " + java + "; the agent needs Java 22 or later");
-      return;
-    }
-    String version = release.getProperty("JAVA_VERSION", "").replace("\"", "");
-    if (version.matches("(2[2-9]|[3-9]\\d)\\b.*")) {
+    String version = versionOf(java).orElse(null);
+    if (version == null) {
+      list.note("cannot tell the version of " + java + "; the agent needs Java 8 or later");
+    } else if (version.matches("(1\\.8|11|17|2[1-5])\\b.*")) {
       list.ok("java on PATH is " + version);
+    } else if (version.matches("1\\.[0-7]\\b.*")) {
+      list.problem("java on PATH is " + version, "Start the application with Java 8 or later.");
     } else {
-      list.problem("java on PATH is " + version, "Start the application with Java 22 or later.");
+      list.note("java on PATH is " + version + "; the agent is made for Java " + TESTED_RELEASES);
+    }
+  }
+
+  /** Not every JDK has the file {@code release}, and this flag starts no JVM. */
+  private static Optional<String> versionOf(Path java) {
+    ProcessBuilder command = new ProcessBuilder(java.toString(), "-fullversion");
+    try (InputStream said = command.redirectErrorStream(true).start().getInputStream()) {
+      Matcher version = FULL_VERSION.matcher(new String(said.readAllBytes(), UTF_8));
+      return version.find() ? Optional.of(version.group(1)) : Optional.empty();
+    } catch (IOException cannotRun) {
+      return Optional.empty();
     }
   }
 
@@ -104,47 +121,6 @@ final class MachineChecks {
     }
   }
 
-  private void runtime() {
-    try {
-      Gpu gpu = Gpu.open();
-      list.ok(gpu.runtime() + (gpu.simulated() ? ", on simulated GPUs" : ""));
-      for (int device = 0; device < gpu.deviceCount(); device++) {
-        list.ok("GPU " + device + ": " + gpu.name(device) + " at " + gpu.pciAddress(device));
-      }
-      if (gpu.runtime().startsWith("CUDA")) {
-        cupti();
-      }
-    } catch (GpuException e) {
-      list.problem(
-          String.valueOf(e.getMessage()),
-          "To record, install ROCm or NVIDIA's driver, or set LD_LIBRARY_PATH. Reading a trace needs neither.");
-    }
-  }
-
-  private void cupti() {
-    String toolkit = System.getenv().getOrDefault("CUDA_HOME", "/usr/local/cuda");
-    for (String folder : List.of("", toolkit + "/lib64/", toolkit + "/extras/CUPTI/lib64/")) {
-      for (String name : List.of("libcupti.so", "libcupti.so.13", "libcupti.so.12")) {
-        if (loads(folder + name)) {
-          list.ok("CUPTI is " + folder + name);
-          return;
-        }
-      }
-    }
-    list.problem(
-        "no libcupti.so, which tracing CUDA needs, on LD_LIBRARY_PATH or in " + toolkit,
-        "Install it, or give the agent cupti=PATH. The agent also looks in conda and Python environments.");
-  }
-
-  private static boolean loads(String library) {
-    try {
-      SymbolLookup.libraryLookup(library, Arena.global());
-      return true;
-    } catch (IllegalArgumentException absent) {
-      return false;
-    }
-  }
-
   private void currentFolder() {
     Path folder = Path.of("").toAbsolutePath();
     if (Files.isWritable(folder)) {
@@ -154,27 +130,13 @@ final class MachineChecks {
     }
   }
 
-  /** The agent unpacks its native library in the first of these that it can run code from. */
-  private void folderForTheProbe() throws IOException {
-    for (String name : List.of(System.getProperty("java.io.tmpdir"), "/dev/shm", "")) {
-      Path folder = Path.of(name).toAbsolutePath();
-      if (Files.isDirectory(folder) && Files.isWritable(folder) && allowsCode(folder)) {
-        list.ok("may load the agent's native library from " + folder);
-        return;
-      }
-    }
-    list.problem(
-        "the temporary folder is read-only or mounted noexec",
-        "Start the application with -Djava.io.tmpdir=DIR.");
-  }
-
-  private static boolean allowsCode(Path folder) throws IOException {
-    Path file = Files.createTempFile(folder, "hiptrace-doctor", "");
-    try {
-      Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rwx------"));
-      return Files.isExecutable(file);
-    } finally {
-      Files.delete(file);
-    }
+  private void folderForTheProbe() {
+    CodeFolder.find()
+        .ifPresentOrElse(
+            folder -> list.ok("may load the agent's native library from " + folder),
+            () ->
+                list.problem(
+                    "the temporary folder is read-only or mounted noexec",
+                    "Start the application with -Djava.io.tmpdir=DIR."));
   }
 }

@@ -35,7 +35,7 @@ final class TraceChecks {
     if (traces.isEmpty()) {
       list.problem(
           "no trace in " + folder,
-          "A JVM leaves one only if it has -javaagent:hiptrace-agent.jar (before -jar), runs on Java 22 or later,"
+          "A JVM leaves one only if it has -javaagent:hiptrace-agent.jar (before -jar), runs on Java 8 or later,"
               + " and loads HIP or CUDA. Its stderr says where the trace is, or why tracing is off.");
       return;
     }
@@ -79,7 +79,7 @@ final class TraceChecks {
       return "Tracing was paused all the time (start=paused or delay=), and nothing resumed it.";
     }
     if (!coverage.losses().isEmpty()) {
-      return Coverage.describe(coverage.losses().getFirst());
+      return Coverage.describe(coverage.losses().get(0));
     }
     if (!coverage.hasAllCalls() || !coverage.hasAllOps()) {
       return "The agent's domains= or api= option left the rest out.";

@@ -98,16 +98,16 @@ final class CsvExport {
   }
 
   private void add(TraceRecord record) {
-    switch (record) {
-      case ApiCall call -> {
-        String domain = call.name().startsWith("cu") ? "CUDA_DRIVER_API" : "HIP_RUNTIME_API";
-        onThread(calls, domain, call.name(), call.correlationId(), call);
-        callStats.add(call.name(), call);
-      }
-      case TimedRange range -> marker(range.name(), range);
-      case Mark mark -> marker(mark.name(), mark);
-      case GpuOp op -> op(op);
-      default -> {}
+    if (record instanceof ApiCall call) {
+      String domain = call.name().startsWith("cu") ? "CUDA_DRIVER_API" : "HIP_RUNTIME_API";
+      onThread(calls, domain, call.name(), call.correlationId(), call);
+      callStats.add(call.name(), call);
+    } else if (record instanceof TimedRange range) {
+      marker(range.name(), range);
+    } else if (record instanceof Mark mark) {
+      marker(mark.name(), mark);
+    } else if (record instanceof GpuOp op) {
+      op(op);
     }
   }
 
@@ -164,7 +164,7 @@ final class CsvExport {
         op.stream(),
         op.threadId(),
         ++dispatches,
-        kernelIds.computeIfAbsent(name, _ -> kernelIds.size() + 1),
+        kernelIds.computeIfAbsent(name, unused -> kernelIds.size() + 1),
         name,
         op.correlationId(),
         Values.beginNs(jvm, op),

@@ -29,7 +29,7 @@ final class CsvStats {
 
   void add(String name, TimedRecord record) {
     boolean fits = rows.size() < MAX_NAMES || rows.containsKey(name);
-    Row row = rows.computeIfAbsent(fits ? name : "(others)", _ -> new Row());
+    Row row = rows.computeIfAbsent(fits ? name : "(others)", unused -> new Row());
     long ns = Records.durationNs(record);
     double fromOldMean = (double) ns - row.times.getAverage();
     row.times.accept(ns);

@@ -39,9 +39,9 @@ final class Lanes {
     }
     if (lanes.size() < MAX_LANES) {
       lanes.add(new Lane(newTrack.getAsLong()));
-      take(lanes.getLast(), beginNs, endNs);
+      take(lanes.get(lanes.size() - 1), beginNs, endNs);
     }
-    return lanes.getLast().track;
+    return lanes.get(lanes.size() - 1).track;
   }
 
   private static boolean take(Lane lane, long beginNs, long endNs) {

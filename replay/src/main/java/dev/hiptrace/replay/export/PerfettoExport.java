@@ -71,12 +71,12 @@ final class PerfettoExport implements Resources.Listener {
         exports.add(
             new PerfettoExport(
                 jvm, usable ? (int) pid : FIRST_SPARE_PID + jvm.number(), out, paths));
-        exports.getLast().writeMemory();
+        exports.get(exports.size() - 1).writeMemory();
       }
       job.play(Playback.UNPACED, (jvm, record) -> exports.get(jvm.number() - 1).add(record));
       List<String> caveats = job.caveats();
       if (!caveats.isEmpty()) {
-        long track = out.track(exports.getFirst().processTrack, "Caveats");
+        long track = out.track(exports.get(0).processTrack, "Caveats");
         caveats.forEach(caveat -> out.event("caveat", caveat).instant(track, job.startNs()));
       }
       out.flush();
@@ -99,7 +99,7 @@ final class PerfettoExport implements Resources.Listener {
   public void heldBytesChanged(int device, long timeNs, long heldBytes) {
     long track =
         memoryTracks.computeIfAbsent(
-            device, _ -> out.bytesTrack(processTrack, Records.deviceName(device) + " memory"));
+            device, unused -> out.bytesTrack(processTrack, Records.deviceName(device) + " memory"));
     out.count(track, jvm.align(timeNs), heldBytes);
   }
 
@@ -107,32 +107,30 @@ final class PerfettoExport implements Resources.Listener {
     if (!(record instanceof TimedRecord timed) || !Records.isTimed(timed)) {
       return;
     }
-    switch (timed) {
-      case ApiCall call -> call(call);
-      case GpuOp op -> op(op);
-      case TimedRange range ->
-          slice(
-              event("range", range.name(), range).with("group", range.group()),
-              thread(range),
-              range);
-      case Mark mark -> {
-        long timeNs = jvm.align(mark.beginNs());
-        long track = thread(mark).trackFor(timeNs, timeNs);
-        event("mark", mark.name(), mark).instant(track, timeNs);
-      }
-      case UnfinishedCall call -> {
-        long beginNs = jvm.align(call.beginNs());
-        long endNs = Math.max(beginNs, jvm.align(jvm.trace().endNs()));
-        long track = thread(call).trackFor(beginNs, endNs);
-        event("unfinished", call.name() + " (never returned)", call).slice(track, beginNs, endNs);
-      }
-      case JvmPause pause ->
-          slice(
-              out.event("jvm", Records.pauseName(pause)).with("threadId", pause.threadId()),
-              named("JVM pauses"),
-              pause);
-      case Window window -> slice(out.event("window", "tracing on"), named("Tracing"), window);
-      case PcSample _ -> {} // A count over a whole launch has no place in time.
+    if (timed instanceof ApiCall call) {
+      call(call);
+    } else if (timed instanceof GpuOp op) {
+      op(op);
+    } else if (timed instanceof TimedRange range) {
+      slice(event("range", range.name(), range).with("group", range.group()), thread(range), range);
+    } else if (timed instanceof Mark mark) {
+      long timeNs = jvm.align(mark.beginNs());
+      long track = thread(mark).trackFor(timeNs, timeNs);
+      event("mark", mark.name(), mark).instant(track, timeNs);
+    } else if (timed instanceof UnfinishedCall call) {
+      long beginNs = jvm.align(call.beginNs());
+      long endNs = Math.max(beginNs, jvm.align(jvm.trace().endNs()));
+      long track = thread(call).trackFor(beginNs, endNs);
+      event("unfinished", call.name() + " (never returned)", call).slice(track, beginNs, endNs);
+    } else if (timed instanceof JvmPause pause) {
+      slice(
+          out.event("jvm", Records.pauseName(pause)).with("threadId", pause.threadId()),
+          named("JVM pauses"),
+          pause);
+    } else if (timed instanceof Window window) {
+      slice(out.event("window", "tracing on"), named("Tracing"), window);
+    } else if (!(timed instanceof PcSample)) { // A count over a whole launch has no place in time.
+      throw new IllegalArgumentException("unknown record: " + timed.getClass());
     }
   }
 
@@ -205,11 +203,11 @@ final class PerfettoExport implements Resources.Listener {
     if (tracks.size() >= MAX_TRACKS && !tracks.containsKey(key)) {
       return named(key instanceof Queue ? "Other streams" : "Other threads");
     }
-    return tracks.computeIfAbsent(key, _ -> newLanes(name.get()));
+    return tracks.computeIfAbsent(key, unused -> newLanes(name.get()));
   }
 
   private Lanes named(String name) {
-    return tracks.computeIfAbsent(name, _ -> newLanes(name));
+    return tracks.computeIfAbsent(name, unused -> newLanes(name));
   }
 
   private Lanes newLanes(String name) {

@@ -173,7 +173,7 @@ final class PerfettoWriter {
   private int intern(int table, String text) {
     return iids.computeIfAbsent(
         new Interned(table, text),
-        _ -> {
+        unused -> {
           int iid = iids.size() + 1;
           internedChars += text.length() + ENTRY_OVERHEAD_CHARS;
           newTexts = newTexts == null ? new Proto() : newTexts;

@@ -94,64 +94,66 @@ final class SqliteExport {
 
   private void add(Jvm jvm, TraceRecord record) {
     int process = jvm.number();
-    switch (record) {
-      case ApiCall call ->
-          work(
-              "calls",
-              jvm,
-              call.name(),
-              call,
-              call.correlationId(),
-              call.result(),
-              call.device(),
-              arguments(call));
-      case GpuOp op ->
-          work(
-              "ops",
-              jvm,
-              KernelNames.of(op),
-              op,
-              op.correlationId(),
-              op.kind(),
-              op.device(),
-              op.stream(),
-              op.bytes(),
-              op.direction());
-      case TimedRange range ->
-          onThread(
-              "ranges",
-              jvm,
-              range.name(),
-              range,
-              Values.endNs(jvm, range),
-              range.externalId(),
-              range.group(),
-              range.automatic());
-      case Mark mark -> onThread("marks", jvm, mark.name(), mark, mark.externalId());
-      case UnfinishedCall call ->
-          onThread("unfinished_calls", jvm, call.name(), call, scopeId(call));
-      case PcSample sample ->
-          insert(
-              "pc_samples",
-              process,
-              sample.kernel().map(KernelNames::demangle),
-              sample.offsetBytes(),
-              sample.stallReason(),
-              sample.count(),
-              scopeId(sample));
-      case JvmPause pause ->
-          insert(
-              "jvm_pauses",
-              process,
-              pause.cause(),
-              pause.detail(),
-              pause.threadId(),
-              Values.beginNs(jvm, pause),
-              Values.endNs(jvm, pause));
-      case Window window ->
-          insert("windows", process, Values.beginNs(jvm, window), Values.endNs(jvm, window));
-      case Lost lost -> insert("lost", process, lost.cause(), lost.count());
-      case Notice _ -> {} // Among the caveats.
+    if (record instanceof ApiCall call) {
+      work(
+          "calls",
+          jvm,
+          call.name(),
+          call,
+          call.correlationId(),
+          call.result(),
+          call.device(),
+          arguments(call));
+    } else if (record instanceof GpuOp op) {
+      work(
+          "ops",
+          jvm,
+          KernelNames.of(op),
+          op,
+          op.correlationId(),
+          op.kind(),
+          op.device(),
+          op.stream(),
+          op.bytes(),
+          op.direction());
+    } else if (record instanceof TimedRange range) {
+      onThread(
+          "ranges",
+          jvm,
+          range.name(),
+          range,
+          Values.endNs(jvm, range),
+          range.externalId(),
+          range.group(),
+          range.automatic());
+    } else if (record instanceof Mark mark) {
+      onThread("marks", jvm, mark.name(), mark, mark.externalId());
+    } else if (record instanceof UnfinishedCall call) {
+      onThread("unfinished_calls", jvm, call.name(), call, scopeId(call));
+    } else if (record instanceof PcSample sample) {
+      insert(
+          "pc_samples",
+          process,
+          sample.kernel().map(KernelNames::demangle),
+          sample.offsetBytes(),
+          sample.stallReason(),
+          sample.count(),
+          scopeId(sample));
+    } else if (record instanceof JvmPause pause) {
+      insert(
+          "jvm_pauses",
+          process,
+          pause.cause(),
+          pause.detail(),
+          pause.threadId(),
+          Values.beginNs(jvm, pause),
+          Values.endNs(jvm, pause));
+    } else if (record instanceof Window window) {
+      insert("windows", process, Values.beginNs(jvm, window), Values.endNs(jvm, window));
+    } else if (record instanceof Lost lost) {
+      insert("lost", process, lost.cause(), lost.count());
+    } else if (!(record instanceof Notice)) { // Among the caveats.
+      throw new IllegalArgumentException("unknown record: " + record.getClass());
     }
   }
 

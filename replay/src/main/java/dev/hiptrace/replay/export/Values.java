@@ -14,14 +14,16 @@ final class Values {
   private Values() {}
 
   static @Nullable Object orNull(@Nullable Object value) {
-    return switch (value) {
-      case null -> null;
-      case OptionalLong number -> number.isPresent() ? number.getAsLong() : null;
-      case OptionalInt number -> number.isPresent() ? number.getAsInt() : null;
-      case Optional<?> optional -> orNull(optional.orElse(null));
-      case Enum<?> constant -> Text.lowerCamel(constant);
-      default -> value;
-    };
+    if (value instanceof OptionalLong number) {
+      return number.isPresent() ? number.getAsLong() : null;
+    }
+    if (value instanceof OptionalInt number) {
+      return number.isPresent() ? number.getAsInt() : null;
+    }
+    if (value instanceof Optional<?> optional) {
+      return orNull(optional.orElse(null));
+    }
+    return value instanceof Enum<?> constant ? Text.lowerCamel(constant) : value;
   }
 
   /** The record's begin on the job's clock. */

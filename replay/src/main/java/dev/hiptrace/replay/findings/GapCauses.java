@@ -55,7 +55,7 @@ final class GapCauses {
     final Map<Integer, NavigableMap<Long, Gap>> byDevice = new TreeMap<>();
 
     void add(int device, Gap gap) {
-      byDevice.computeIfAbsent(device, _ -> new TreeMap<>()).put(gap.endNs, gap);
+      byDevice.computeIfAbsent(device, unused -> new TreeMap<>()).put(gap.endNs, gap);
     }
 
     void blame(Cause cause, TimedRecord record) {
@@ -107,12 +107,11 @@ final class GapCauses {
       Gap gap = gaps == null ? null : gaps.get(op.beginNs());
       if (gap != null && gap.launchNs == 0) {
         gap.path = op.path().orElse(null);
-
-        gap.launchNs = Math.clamp(op.callBeginNs().getAsLong(), gap.beginNs, gap.endNs);
+        gap.launchNs = Math.max(gap.beginNs, Math.min(op.callBeginNs().getAsLong(), gap.endNs));
         if (gap.launchNs > gap.beginNs) {
           gap.noteCall(op.callName().orElse(""), gap.endNs - gap.launchNs);
         }
-        byThread.computeIfAbsent(op.threadId(), _ -> new Gaps()).add(device, gap);
+        byThread.computeIfAbsent(op.threadId(), unused -> new Gaps()).add(device, gap);
       }
     }
   }
@@ -150,7 +149,10 @@ final class GapCauses {
     Cause afterLaunch = gap.launchNs == gap.beginNs ? Cause.SYNC : Cause.RUNTIME;
     long leftNs = gap.launchNs - gap.beginNs;
     for (Cause cause : CAUSES) {
-      long ns = cause == Cause.HOST ? leftNs : Math.clamp(gap.causeNs[cause.ordinal()], 0, leftNs);
+      long ns =
+          cause == Cause.HOST
+              ? leftNs
+              : Math.max(0, Math.min(gap.causeNs[cause.ordinal()], leftNs));
       leftNs -= ns;
       ns += cause == afterLaunch ? gap.endNs - gap.launchNs : 0;
       // The first time through, a runtime sets up devices, queues and code: nothing to fix.

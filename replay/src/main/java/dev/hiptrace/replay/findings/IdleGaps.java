@@ -88,7 +88,7 @@ final class IdleGaps implements Rule {
   @Override
   public void observe(GpuOp op) {
     if (Records.isTimed(op) && Records.isWork(op)) {
-      Device device = devices.computeIfAbsent(op.device().orElse(-1), _ -> new Device());
+      Device device = devices.computeIfAbsent(op.device().orElse(-1), unused -> new Device());
       device.time.add(op);
 
       if (op.kind() == GpuOp.Kind.KERNEL) {

@@ -45,7 +45,7 @@ final class Lifetimes implements Rule, Resources.Listener {
     // Events are cheap, and stream-ordered allocations come from a pool already.
     boolean cheap = resource.kind() == Kind.EVENT || resource.function().contains("Async");
     if (!cheap) {
-      releaseCosts.computeIfAbsent(resource.path(), _ -> new ArrayDeque<>(1)).push(costNs);
+      releaseCosts.computeIfAbsent(resource.path(), unused -> new ArrayDeque<>(1)).push(costNs);
     }
   }
 

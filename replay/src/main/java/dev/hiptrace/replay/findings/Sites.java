@@ -73,7 +73,7 @@ final class Sites<K> {
     if (sum == null) {
       sum =
           sums.computeIfAbsent(
-              new Place<>(sums.size() < MAX_SITES ? path : null, key), _ -> new Sum());
+              new Place<>(sums.size() < MAX_SITES ? path : null, key), unused -> new Sum());
     }
     sum.count += count;
     sum.timeNs += timeNs;

@@ -109,7 +109,9 @@ final class WaitPerLaunch implements Rule {
       if (pairs.size() >= MAX_ENTRIES && !pairs.containsKey(pair)) {
         pair = new Pair(null, null, kind);
       }
-      pairs.computeIfAbsent(pair, _ -> new Sum()).add(Math.max(0, cycle.endNs - cycle.beginNs));
+      pairs
+          .computeIfAbsent(pair, unused -> new Sum())
+          .add(Math.max(0, cycle.endNs - cycle.beginNs));
     }
   }
 
@@ -121,7 +123,9 @@ final class WaitPerLaunch implements Rule {
   @Override
   public void observe(GpuOp op) {
     if (op.kind() == GpuOp.Kind.KERNEL) {
-      kernels.computeIfAbsent(op.path().orElse(null), _ -> new Sum()).add(Records.durationNs(op));
+      kernels
+          .computeIfAbsent(op.path().orElse(null), unused -> new Sum())
+          .add(Records.durationNs(op));
     }
   }
 

@@ -77,7 +77,7 @@ public final class Attribution {
 
   /** Returns {@code com.acme.Model.forward:88}. */
   public String caller(@Nullable JavaPath path) {
-    return path == null ? NO_PATH : chosen.computeIfAbsent(path, _ -> choose(path).toString());
+    return path == null ? NO_PATH : chosen.computeIfAbsent(path, unused -> choose(path).toString());
   }
 
   private Frame choose(JavaPath path) {

@@ -42,12 +42,12 @@ public final class Coverage {
   }
 
   void observe(TraceRecord record) {
-    switch (record) {
-      case Window window ->
-          windows.put(window.beginNs(), new Span(window.beginNs(), Records.endNs(window)));
-      case Lost lost -> losses.add(lost);
-      case Notice notice -> notices.add(notice.text());
-      default -> {}
+    if (record instanceof Window window) {
+      windows.put(window.beginNs(), new Span(window.beginNs(), Records.endNs(window)));
+    } else if (record instanceof Lost lost) {
+      losses.add(lost);
+    } else if (record instanceof Notice notice) {
+      notices.add(notice.text());
     }
   }
 

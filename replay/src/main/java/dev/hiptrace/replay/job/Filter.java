@@ -168,7 +168,7 @@ public final class Filter {
     if (!ranges.isEmpty()) {
       tests.add(insideRange());
     }
-    return tests.stream().reduce(Predicate::and).orElse(_ -> true);
+    return tests.stream().reduce(Predicate::and).orElse(unused -> true);
   }
 
   private Predicate<ThreadRecord> insideRange() {
@@ -185,20 +185,20 @@ public final class Filter {
   }
 
   private static OptionalInt deviceOf(ThreadRecord record) {
-    return switch (record) {
-      case ApiCall call -> call.device();
-      case GpuOp op -> op.device();
-      default -> OptionalInt.empty();
-    };
+    if (record instanceof ApiCall call) {
+      return call.device();
+    }
+    return record instanceof GpuOp op ? op.device() : OptionalInt.empty();
   }
 
   private static Optional<String> kernelOf(ThreadRecord record) {
-    return switch (record) {
-      case ApiCall call -> call.kernel();
-      case GpuOp op when op.kind() == GpuOp.Kind.KERNEL -> op.name();
-      case PcSample sample -> sample.kernel();
-      default -> Optional.empty();
-    };
+    if (record instanceof ApiCall call) {
+      return call.kernel();
+    }
+    if (record instanceof GpuOp op && op.kind() == GpuOp.Kind.KERNEL) {
+      return op.name();
+    }
+    return record instanceof PcSample sample ? sample.kernel() : Optional.empty();
   }
 
   private static List<String> kernelSpellings(String symbol) {
@@ -228,6 +228,6 @@ public final class Filter {
     Map<String, Boolean> answers = new WeakHashMap<>();
     return name ->
         answers.computeIfAbsent(
-            name, _ -> spellings.apply(name).stream().map(String::strip).anyMatch(matches));
+            name, unused -> spellings.apply(name).stream().map(String::strip).anyMatch(matches));
   }
 }

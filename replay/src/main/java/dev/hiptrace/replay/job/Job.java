@@ -35,7 +35,7 @@ public final class Job {
     for (Trace trace : traces) {
       int number = jvms.size() + 1;
       String label = trace.pid() + (oneHost ? "" : "@" + Jvm.hostOf(trace));
-      long shiftNs = trace.toEpochNs(0) - traces.getFirst().toEpochNs(0);
+      long shiftNs = trace.toEpochNs(0) - traces.get(0).toEpochNs(0);
       Jvm jvm =
           new Jvm(this, trace, number, labels.add(label) ? label : label + "#" + number, shiftNs);
       jvms.add(jvm);
@@ -54,7 +54,7 @@ public final class Job {
             Failure.BAD_TRACE,
             failures.isEmpty()
                 ? "no trace in " + folder + "; 'hiptrace doctor " + folder + "' lists likely causes"
-                : failures.getFirst());
+                : failures.get(0));
       }
       failures.forEach(failure -> streams.say("left out: " + failure));
       found.forEach(trace -> traces.putIfAbsent(realPath(trace), trace));
@@ -83,7 +83,7 @@ public final class Job {
 
   /** When the first JVM's trace began. Times shown to people count from here. */
   public long startNs() {
-    return jvms.getFirst().trace().startNs();
+    return jvms.get(0).trace().startNs();
   }
 
   public long durationNs() {

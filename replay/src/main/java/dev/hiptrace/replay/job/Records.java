@@ -30,7 +30,9 @@ public final class Records {
 
   /** Zero if a timestamp is missing, or the end lies before the begin. */
   public static long durationNs(TimedRecord record) {
-    return isTimed(record) ? Math.clamp(record.endNs() - record.beginNs(), 0, MAX_DURATION_NS) : 0;
+    return isTimed(record)
+        ? Math.max(0, Math.min(record.endNs() - record.beginNs(), MAX_DURATION_NS))
+        : 0;
   }
 
   public static long endNs(TimedRecord record) {

@@ -4,18 +4,17 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import com.sun.tools.attach.AgentInitializationException;
-import com.sun.tools.attach.AgentLoadException;
-import com.sun.tools.attach.AttachNotSupportedException;
-import com.sun.tools.attach.VirtualMachine;
 import dev.hiptrace.replay.terminal.Failure;
 import dev.hiptrace.replay.text.Text;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
+import java.util.Properties;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -38,6 +37,8 @@ import picocli.CommandLine.Spec;
 public final class AttachCommand implements Callable<Integer> {
   /** What the JDK's attach protocol carries before release 24. */
   private static final int MAX_REQUEST_BYTES = 1024;
+
+  private static final long SIGQUIT_BIT = 1L << 2;
 
   enum Action {
     START,
@@ -71,8 +72,16 @@ public final class AttachCommand implements Callable<Integer> {
     if (action != Action.START && !options.isEmpty()) {
       throw new Failure(Failure.BAD_USAGE, "only start takes options");
     }
+    if (ModuleLayer.boot().findModule("jdk.attach").isEmpty()) {
+      throw new Failure(
+          Failure.OTHER,
+          "attach needs the module jdk.attach, which the Java in "
+              + System.getProperty("java.home")
+              + " lacks; set JAVA_HOME to a full JDK");
+    }
     Path process = Path.of("/proc", Long.toString(pid));
     checkIsJvm(process);
+    checkSurvivesSignal(process);
     // The JVM may be in a container, with files of its own.
     Path root = process.resolve("root");
     Path answerFile = createFor(process, ".txt");
@@ -84,8 +93,8 @@ public final class AttachCommand implements Callable<Integer> {
               action.name().toLowerCase(Locale.ROOT),
               "/" + root.relativize(answerFile),
               options.isEmpty() ? "" : options.text());
-      load(visibleJar(process), request);
-      return report(Files.readString(answerFile));
+      Optional<String> complaint = load(visibleJar(process), request);
+      return report(Files.readString(answerFile), complaint);
     } finally {
       Files.deleteIfExists(answerFile);
     }
@@ -98,6 +107,25 @@ public final class AttachCommand implements Callable<Integer> {
     }
     if (!Files.readString(process.resolve("maps"), ISO_8859_1).contains("/libjvm.so")) {
       throw new Failure(Failure.OTHER, "process " + pid + " is not a JVM");
+    }
+  }
+
+  /**
+   * A JVM that is not listening yet gets the signal too. Under {@code -Xrs} it has no handler, and
+   * JDK 17 does not look before it sends.
+   */
+  private void checkSurvivesSignal(Path process) throws IOException {
+    Properties status = new Properties();
+    try (InputStream in = Files.newInputStream(process.resolve("status"))) {
+      status.load(in);
+    }
+    long caught = Long.parseUnsignedLong(status.getProperty("SigCgt", "0"), 16);
+    String ownPid = status.getProperty("NSpid", Long.toString(pid)).replaceFirst(".*\\s", "");
+    if ((caught & SIGQUIT_BIT) == 0
+        && !Files.exists(process.resolve("root/tmp/.java_pid" + ownPid))) {
+      throw new Failure(
+          Failure.OTHER,
+          "cannot attach to " + pid + ": it is still starting, or does not allow it");
     }
   }
 
@@ -116,30 +144,24 @@ public final class AttachCommand implements Callable<Integer> {
     return "/" + process.resolve("root").relativize(copy);
   }
 
-  private void load(String jar, String request) throws IOException {
+  private Optional<String> load(String jar, String request) throws IOException {
     if ((jar + "=" + request).getBytes(UTF_8).length >= MAX_REQUEST_BYTES) {
       throw new Failure(
           Failure.BAD_USAGE,
           "the options and paths come to more than " + MAX_REQUEST_BYTES + " bytes");
     }
-    try {
-      VirtualMachine jvm = VirtualMachine.attach(Long.toString(pid));
-      try {
-        jvm.loadAgent(jar, request);
-      } finally {
-        jvm.detach();
-      }
-    } catch (AttachNotSupportedException | AgentLoadException | AgentInitializationException e) {
-      throw new Failure(Failure.OTHER, "cannot attach to " + pid + ": " + e.getMessage());
-    }
+    return AgentLoading.load(pid, jar, request);
   }
 
-  private int report(String answer) {
+  /** The answer outranks the complaint: a newer JDK takes JDK 8's word for success for an error. */
+  private int report(String answer, Optional<String> complaint) {
     String[] lines = answer.split("\n", 2);
     if (lines.length < 2) {
       throw new Failure(
           Failure.OTHER,
-          "JVM " + pid + " gave no answer; it needs JDK 22 or later, and its stderr may say more");
+          complaint
+              .map(text -> "cannot attach to " + pid + ": " + text)
+              .orElse("JVM " + pid + " gave no answer; its stderr may say why"));
     }
     if (!lines[0].equals("ok")) {
       throw new Failure(Failure.OTHER, "JVM " + pid + ": " + lines[1]);

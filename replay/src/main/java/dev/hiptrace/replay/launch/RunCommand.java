@@ -1,5 +1,6 @@
 package dev.hiptrace.replay.launch;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
@@ -37,6 +38,7 @@ import picocli.CommandLine.Spec;
 public final class RunCommand implements Callable<Integer> {
   private static final String VARIABLE = "JAVA_TOOL_OPTIONS";
   private static final int NOT_FOUND = 127;
+  private static final int JAVA_8_VARIABLE_BYTES = 1024;
 
   /** The command's own flags are not ours, with or without the two dashes. */
   static final class LeaveCommandAlone implements IModelTransformer {
@@ -58,7 +60,13 @@ public final class RunCommand implements Callable<Integer> {
     PrintWriter messages = requireNonNull(spec).commandLine().getErr();
     ProcessBuilder builder = new ProcessBuilder(takeOptions()).inheritIO();
     String flag = "-javaagent:" + AgentOptions.jar() + "=" + options.text();
-    builder.environment().merge(VARIABLE, quoted(flag), (theirs, ours) -> theirs + " " + ours);
+    String flags =
+        builder.environment().merge(VARIABLE, quoted(flag), (theirs, ours) -> theirs + " " + ours);
+    if (flags.getBytes(UTF_8).length >= JAVA_8_VARIABLE_BYTES) {
+      messages.printf(
+          "hiptrace: %s comes to %d bytes or more, so a JVM of Java 8 will ignore all of it%n",
+          VARIABLE, JAVA_8_VARIABLE_BYTES);
+    }
     Set<Path> before = traces();
     Process process;
     try {

@@ -118,6 +118,6 @@ public final class Durations {
       return Math.min(maxNs, histogram.getValueAtPercentile(percent));
     }
     Arrays.sort(values, 0, size);
-    return values[Math.ceilDiv(size * percent, 100) - 1];
+    return values[(size * percent - 1) / 100];
   }
 }

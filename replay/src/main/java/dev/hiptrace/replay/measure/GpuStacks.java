@@ -24,7 +24,7 @@ public final class GpuStacks {
     if (Records.isWork(op)) {
       Key key = new Key(op.path().orElse(null), Records.opName(op));
       boolean fits = stacks.size() < MAX_STACKS || stacks.containsKey(key);
-      stacks.computeIfAbsent(fits ? key : new Key(null, key.leaf), _ -> new long[1])[0] +=
+      stacks.computeIfAbsent(fits ? key : new Key(null, key.leaf), unused -> new long[1])[0] +=
           Records.durationNs(op);
     }
   }

@@ -190,6 +190,6 @@ public final class Resources {
   }
 
   private LongObjectHashMap<Resource> alive(Kind kind) {
-    return live.computeIfAbsent(kind, _ -> new LongObjectHashMap<>());
+    return live.computeIfAbsent(kind, unused -> new LongObjectHashMap<>());
   }
 }

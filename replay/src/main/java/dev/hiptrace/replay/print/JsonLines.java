@@ -82,7 +82,7 @@ final class JsonLines implements RecordPrinter {
 
   private void describe(String type, Jvm jvm, List<Map<String, String>> all) throws IOException {
     for (Map<String, String> properties : all) {
-      if (described.computeIfAbsent(jvm, _ -> new HashSet<>()).add(properties)) {
+      if (described.computeIfAbsent(jvm, unused -> new HashSet<>()).add(properties)) {
         open(type, jvm);
         properties(properties);
         close();
@@ -106,52 +106,47 @@ final class JsonLines implements RecordPrinter {
 
   @Override
   public void print(Jvm jvm, TraceRecord record) throws IOException {
-    switch (record) {
-      case ApiCall call -> call(jvm, call);
-      case GpuOp op -> op(jvm, op);
-      case TimedRange range -> {
-        open("range", jvm, range.name(), range);
-        span(jvm, range);
-        text("group", range.group());
-        json.writeBooleanField("automatic", range.automatic());
-      }
-      case Mark mark -> {
-        open("mark", jvm, mark.name(), mark);
-        json.writeNumberField("timeNs", jvm.align(mark.beginNs()));
-      }
-      case UnfinishedCall call -> {
-        open("unfinishedCall", jvm, call.name(), call);
-        json.writeNumberField("beginNs", jvm.align(call.beginNs()));
-        path(call);
-      }
-      case PcSample sample -> {
-        open("pcSample", jvm, null, sample);
-        text("kernel", sample.kernel());
-        json.writeNumberField("offsetBytes", sample.offsetBytes());
-        text("stallReason", sample.stallReason());
-        json.writeNumberField("count", sample.count());
-        path(sample);
-      }
-      case JvmPause pause -> {
-        open("jvmPause", jvm);
-        constant("cause", Optional.of(pause.cause()));
-        text("detail", pause.detail());
-        number("threadId", pause.threadId());
-        span(jvm, pause);
-      }
-      case Window window -> {
-        open("window", jvm);
-        span(jvm, window);
-      }
-      case Lost lost -> {
-        open("lost", jvm);
-        number("count", lost.count());
-        constant("cause", Optional.of(lost.cause()));
-      }
-      case Notice notice -> {
-        open("notice", jvm);
-        json.writeStringField("text", notice.text());
-      }
+    if (record instanceof ApiCall call) {
+      call(jvm, call);
+    } else if (record instanceof GpuOp op) {
+      op(jvm, op);
+    } else if (record instanceof TimedRange range) {
+      open("range", jvm, range.name(), range);
+      span(jvm, range);
+      text("group", range.group());
+      json.writeBooleanField("automatic", range.automatic());
+    } else if (record instanceof Mark mark) {
+      open("mark", jvm, mark.name(), mark);
+      json.writeNumberField("timeNs", jvm.align(mark.beginNs()));
+    } else if (record instanceof UnfinishedCall call) {
+      open("unfinishedCall", jvm, call.name(), call);
+      json.writeNumberField("beginNs", jvm.align(call.beginNs()));
+      path(call);
+    } else if (record instanceof PcSample sample) {
+      open("pcSample", jvm, null, sample);
+      text("kernel", sample.kernel());
+      json.writeNumberField("offsetBytes", sample.offsetBytes());
+      text("stallReason", sample.stallReason());
+      json.writeNumberField("count", sample.count());
+      path(sample);
+    } else if (record instanceof JvmPause pause) {
+      open("jvmPause", jvm);
+      constant("cause", Optional.of(pause.cause()));
+      text("detail", pause.detail());
+      number("threadId", pause.threadId());
+      span(jvm, pause);
+    } else if (record instanceof Window window) {
+      open("window", jvm);
+      span(jvm, window);
+    } else if (record instanceof Lost lost) {
+      open("lost", jvm);
+      number("count", lost.count());
+      constant("cause", Optional.of(lost.cause()));
+    } else if (record instanceof Notice notice) {
+      open("notice", jvm);
+      json.writeStringField("text", notice.text());
+    } else {
+      throw new IllegalArgumentException("unknown record: " + record.getClass());
     }
     close();
   }
@@ -164,11 +159,14 @@ final class JsonLines implements RecordPrinter {
     json.writeObjectFieldStart("args");
     for (ApiCall.Argument argument : call.arguments()) {
       json.writeFieldName(argument.name());
-      switch (argument.value()) {
-        case Long pointer when argument.isPointer() -> unsigned(pointer);
-        case Long number -> json.writeNumber(number);
-        case Float number -> json.writeNumber(number);
-        default -> json.writeString(argument.value().toString());
+      if (argument.value() instanceof Long pointer && argument.isPointer()) {
+        unsigned(pointer);
+      } else if (argument.value() instanceof Long number) {
+        json.writeNumber(number);
+      } else if (argument.value() instanceof Float number) {
+        json.writeNumber(number);
+      } else {
+        json.writeString(argument.value().toString());
       }
     }
     json.writeEndObject();

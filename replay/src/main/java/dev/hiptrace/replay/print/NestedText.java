@@ -76,33 +76,38 @@ final class NestedText implements RecordPrinter {
   public void print(Jvm jvm, TraceRecord record) throws IOException {
     exitUntil(
         record instanceof TimedRecord timed ? jvm.sinceStart(timed.beginNs()) : Long.MAX_VALUE);
-    switch (record) {
-      case ApiCall call -> {
-        enter(jvm, call).append(call.name());
-        arguments(call);
-        call.kernel()
-            .ifPresent(name -> text.append(' ').append(Text.printable(KernelNames.demangle(name))));
-        text.append(" #").append(call.correlationId());
-        origin(jvm, call);
-      }
-      case TimedRange range -> enter(jvm, range).append(Text.printable(range.name()));
-      case GpuOp op -> op(jvm, op);
-      case Mark mark -> line(jvm, mark).append("mark  ").append(Text.printable(mark.name()));
-      case UnfinishedCall call -> {
-        line(jvm, call).append("enter ").append(Text.printable(call.name()));
-        text.append(", and the process died in it");
-        origin(jvm, call);
-      }
-      case PcSample sample -> {
-        String kernel = KernelNames.demangle(sample.kernel().orElse("?"));
-        line(jvm, sample).append(Units.count(sample.count(), "sample")).append(" at ");
-        text.append(Text.printable(kernel + "+0x" + Long.toHexString(sample.offsetBytes())));
-        sample.stallReason().ifPresent(reason -> text.append(' ').append(Text.printable(reason)));
-      }
-      case JvmPause pause -> lasting(jvm, pause, Text.printable(Records.pauseName(pause)));
-      case Window window -> lasting(jvm, window, "tracing on");
-      case Lost lost -> aboutProcess(jvm, Coverage.describe(lost));
-      case Notice notice -> aboutProcess(jvm, notice.text());
+    if (record instanceof ApiCall call) {
+      enter(jvm, call).append(call.name());
+      arguments(call);
+      call.kernel()
+          .ifPresent(name -> text.append(' ').append(Text.printable(KernelNames.demangle(name))));
+      text.append(" #").append(call.correlationId());
+      origin(jvm, call);
+    } else if (record instanceof TimedRange range) {
+      enter(jvm, range).append(Text.printable(range.name()));
+    } else if (record instanceof GpuOp op) {
+      op(jvm, op);
+    } else if (record instanceof Mark mark) {
+      line(jvm, mark).append("mark  ").append(Text.printable(mark.name()));
+    } else if (record instanceof UnfinishedCall call) {
+      line(jvm, call).append("enter ").append(Text.printable(call.name()));
+      text.append(", and the process died in it");
+      origin(jvm, call);
+    } else if (record instanceof PcSample sample) {
+      String kernel = KernelNames.demangle(sample.kernel().orElse("?"));
+      line(jvm, sample).append(Units.count(sample.count(), "sample")).append(" at ");
+      text.append(Text.printable(kernel + "+0x" + Long.toHexString(sample.offsetBytes())));
+      sample.stallReason().ifPresent(reason -> text.append(' ').append(Text.printable(reason)));
+    } else if (record instanceof JvmPause pause) {
+      lasting(jvm, pause, Text.printable(Records.pauseName(pause)));
+    } else if (record instanceof Window window) {
+      lasting(jvm, window, "tracing on");
+    } else if (record instanceof Lost lost) {
+      aboutProcess(jvm, Coverage.describe(lost));
+    } else if (record instanceof Notice notice) {
+      aboutProcess(jvm, notice.text());
+    } else {
+      throw new IllegalArgumentException("unknown record: " + record.getClass());
     }
     text.append('\n');
     if (text.length() > FLUSH_CHARS) {
@@ -125,11 +130,12 @@ final class NestedText implements RecordPrinter {
     text.append('(');
     for (ApiCall.Argument argument : call.arguments()) {
       text.append(separator).append(argument.name()).append('=');
-      switch (argument.value()) {
-        case Long pointer when argument.isPointer() ->
-            text.append("0x").append(Long.toHexString(pointer));
-        case String string -> text.append('"').append(Text.printable(string)).append('"');
-        default -> text.append(argument.value());
+      if (argument.value() instanceof Long pointer && argument.isPointer()) {
+        text.append("0x").append(Long.toHexString(pointer));
+      } else if (argument.value() instanceof String string) {
+        text.append('"').append(Text.printable(string)).append('"');
+      } else {
+        text.append(argument.value());
       }
       separator = ", ";
     }
@@ -158,7 +164,7 @@ final class NestedText implements RecordPrinter {
   private void exitUntil(long timeNs) {
     while (!exits.isEmpty() && exits.element().timeNs <= timeNs) {
       Exit exit = exits.remove();
-      depths.computeIfPresent(exit.thread, (_, depth) -> depth > 1 ? depth - 1 : null);
+      depths.computeIfPresent(exit.thread, (unused, depth) -> depth > 1 ? depth - 1 : null);
       line(exit.thread.jvm, Records.endNs(exit.record), Records.threadName(exit.record));
       indent(exit.thread).append("exit  ");
       if (exit.record instanceof ApiCall call) {
@@ -189,15 +195,16 @@ final class NestedText implements RecordPrinter {
 
   private StringBuilder line(Jvm jvm, long timeNs, String who) {
     String time = timeNs > 0 ? Units.seconds(jvm.sinceStart(timeNs)) : "?";
-    text.repeat(' ', Math.max(0, TIME_WIDTH - time.length())).append(time).append("  ");
+    text.append(" ".repeat(Math.max(0, TIME_WIDTH - time.length()))).append(time).append("  ");
     if (job.jvms().size() > 1) {
       text.append(Text.printable(jvm.label())).append("  ");
     }
-    return text.append(Text.printable(who)).repeat(' ', Math.max(2, WHO_WIDTH - who.length()));
+    return text.append(Text.printable(who))
+        .append(" ".repeat(Math.max(2, WHO_WIDTH - who.length())));
   }
 
   private StringBuilder indent(JavaThread thread) {
-    return text.repeat("  ", Math.min(depths.getOrDefault(thread, 0), MAX_INDENT));
+    return text.append("  ".repeat(Math.min(depths.getOrDefault(thread, 0), MAX_INDENT)));
   }
 
   private void aboutProcess(Jvm jvm, String line) {

@@ -1,5 +1,7 @@
 package dev.hiptrace.replay.print;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.hiptrace.replay.job.Job;
 import dev.hiptrace.replay.job.Jvm;
 import dev.hiptrace.replay.job.TraceFolders;
@@ -12,6 +14,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletionService;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorCompletionService;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
@@ -89,7 +92,7 @@ public final class ReplayCommand implements Callable<Integer> {
       follow(job, printer);
     } else if (paced || format == Format.TEXT) {
       if (format == Format.TEXT) { // The lines name callers, which depend on all paths.
-        job.jvms().forEach(jvm -> jvm.read(_ -> {}));
+        job.jvms().forEach(jvm -> jvm.read(unused -> {}));
       }
       job.play(speed, (jvm, record) -> print(printer, jvm, record, paced));
     } else {
@@ -116,7 +119,7 @@ public final class ReplayCommand implements Callable<Integer> {
 
   private void follow(Job job, RecordPrinter printer) throws IOException, InterruptedException {
     Object lock = new Object();
-    CompletionService<Jvm> followers = new ExecutorCompletionService<>(Thread::startVirtualThread);
+    CompletionService<Jvm> followers = new ExecutorCompletionService<>(ReplayCommand::startDaemon);
     for (Jvm jvm : job.jvms()) {
       followers.submit(
           () -> {
@@ -135,14 +138,26 @@ public final class ReplayCommand implements Callable<Integer> {
         printer.flush();
       }
       if (ended != null) {
-        if (ended.state() == Future.State.FAILED) {
-          throw Failure.of(ended.exceptionNow());
-        }
-        if (ended.resultNow().trace().state() == Trace.State.DIED) {
-          streams.say("process " + ended.resultNow().label() + " died");
+        Jvm jvm = resultOf(ended);
+        if (jvm.trace().state() == Trace.State.DIED) {
+          streams.say("process " + jvm.label() + " died");
         }
         running--;
       }
+    }
+  }
+
+  private static void startDaemon(Runnable follower) {
+    Thread thread = new Thread(follower);
+    thread.setDaemon(true);
+    thread.start();
+  }
+
+  private static Jvm resultOf(Future<Jvm> ended) throws InterruptedException {
+    try {
+      return ended.get();
+    } catch (ExecutionException e) {
+      throw Failure.of(requireNonNull(e.getCause()));
     }
   }
 }

@@ -31,7 +31,7 @@ final class FlameGraph {
     }
 
     Node add(String child, boolean isOp, long ns) {
-      Node node = children.computeIfAbsent(child, _ -> new Node(child, isOp));
+      Node node = children.computeIfAbsent(child, unused -> new Node(child, isOp));
       node.gpuNs += ns;
       return node;
     }

@@ -50,7 +50,7 @@ final class MemoryChart {
 
       private NavigableMap<Long, Step> newSeries(int device) {
         String name = (nameProcess ? jvm.label() + ": " : "") + Records.deviceName(device);
-        return steps.computeIfAbsent(Page.name(name), _ -> new TreeMap<>());
+        return steps.computeIfAbsent(Page.name(name), unused -> new TreeMap<>());
       }
     };
   }
@@ -59,9 +59,10 @@ final class MemoryChart {
     if (timeNs >= filter.toNs()) {
       return;
     }
-    long shownNs = Math.clamp(timeNs, fromNs, toNs);
-    long index = timeNs < fromNs ? -1 : (shownNs - fromNs) / Math.ceilDiv(toNs - fromNs, STEPS);
-    Step step = series.computeIfAbsent(index, _ -> new Step());
+    long shownNs = Math.max(fromNs, Math.min(timeNs, toNs));
+    long stepNs = (toNs - fromNs - 1) / STEPS + 1;
+    long index = timeNs < fromNs ? -1 : (shownNs - fromNs) / stepNs;
+    Step step = series.computeIfAbsent(index, unused -> new Step());
     if (heldBytes > step.peakBytes || timeNs < fromNs) {
       step.peakBytes = heldBytes;
       step.peakNs = shownNs;

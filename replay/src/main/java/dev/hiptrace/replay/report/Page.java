@@ -22,6 +22,8 @@ import dev.hiptrace.trace.GpuOp;
 import dev.hiptrace.trace.ThreadRecord;
 import dev.hiptrace.trace.TimedRecord;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Predicate;
@@ -151,15 +153,16 @@ record Page(
   }
 
   private static Card card(Finding finding, boolean nameProcess) {
-    List<String> path =
-        finding.path().reversed().stream().limit(MAX_PATH_FRAMES).map(Page::name).toList();
+    List<String> innermostFirst = new ArrayList<>(finding.path());
+    Collections.reverse(innermostFirst);
+    List<String> path = innermostFirst.stream().limit(MAX_PATH_FRAMES).map(Page::name).toList();
     return new Card(
         name(finding.title()),
         finding.stake(),
         finding.rule(),
         name(finding.caller() + (nameProcess ? " in process " + finding.process() : "")),
         path,
-        lines(Stream.of(finding.evidence())).getFirst(),
+        lines(Stream.of(finding.evidence())).get(0),
         finding.advice());
   }
 

@@ -85,17 +85,22 @@ final class Timeline {
     if (!Records.isTimed(record)) {
       return;
     }
-    switch (record) {
-      case ApiCall call -> add(jvm, Kind.CALLS, call, call.name(), category(call));
-      case UnfinishedCall call ->
-          add(jvm, Kind.CALLS, call, call.name() + " (never returned)", "failed");
-      case GpuOp op -> add(jvm, Kind.STREAM, op, Records.opName(op), Text.words(op.kind()));
-      case TimedRange range ->
-          add(jvm, Kind.RANGES, range, range.name(), range.automatic() ? "method" : "range");
-      case Mark mark -> add(jvm, Kind.RANGES, mark, mark.name(), "mark");
-      case JvmPause pause -> add(jvm, Kind.JVM, pause, Records.pauseName(pause), "pause");
-      case Window window -> add(jvm, Kind.JVM, window, "tracing on", "window");
-      case PcSample _ -> {}
+    if (record instanceof ApiCall call) {
+      add(jvm, Kind.CALLS, call, call.name(), category(call));
+    } else if (record instanceof UnfinishedCall call) {
+      add(jvm, Kind.CALLS, call, call.name() + " (never returned)", "failed");
+    } else if (record instanceof GpuOp op) {
+      add(jvm, Kind.STREAM, op, Records.opName(op), Text.words(op.kind()));
+    } else if (record instanceof TimedRange range) {
+      add(jvm, Kind.RANGES, range, range.name(), range.automatic() ? "method" : "range");
+    } else if (record instanceof Mark mark) {
+      add(jvm, Kind.RANGES, mark, mark.name(), "mark");
+    } else if (record instanceof JvmPause pause) {
+      add(jvm, Kind.JVM, pause, Records.pauseName(pause), "pause");
+    } else if (record instanceof Window window) {
+      add(jvm, Kind.JVM, window, "tracing on", "window");
+    } else if (!(record instanceof PcSample)) {
+      throw new IllegalArgumentException("unknown record: " + record.getClass());
     }
   }
 
@@ -123,7 +128,7 @@ final class Timeline {
         new Slice(
             jvm.sinceStart(record.beginNs()), durationNs, new LabelKey(jvm, name, category, path));
     List<Slice> slices = lane(jvm, kind, record).slices;
-    if (slices.isEmpty() || !merge(slices.getLast(), slice)) {
+    if (slices.isEmpty() || !merge(slices.get(slices.size() - 1), slice)) {
       slices.add(slice);
       if (++sliceCount > MAX_SLICES) {
         coarsen();
@@ -132,12 +137,7 @@ final class Timeline {
   }
 
   private Slices lane(Jvm jvm, Kind kind, TimedRecord record) {
-    LaneKey key =
-        switch (record) {
-          case GpuOp op -> new LaneKey(jvm, kind, op.device().orElse(-1), op.stream().orElse(-1));
-          case ThreadRecord caused -> new LaneKey(jvm, kind, 0, caused.threadId());
-          default -> new LaneKey(jvm, kind, 0, record instanceof Window ? 0 : 1);
-        };
+    LaneKey key = laneKey(jvm, kind, record);
     Slices known = lanes.get(key);
     if (known != null) {
       return known;
@@ -145,15 +145,29 @@ final class Timeline {
     if (lanes.size() >= MAX_LANES && kind != Kind.JVM) {
       LaneKey others = new LaneKey(jvm, kind, Integer.MAX_VALUE, 0);
       return lanes.computeIfAbsent(
-          others, _ -> newLane(jvm, kind == Kind.STREAM ? "other streams" : "other threads"));
+          others, unused -> newLane(jvm, kind == Kind.STREAM ? "other streams" : "other threads"));
     }
-    String name =
-        switch (record) {
-          case GpuOp op -> Records.deviceName(key.device) + ", " + Records.streamName(op);
-          case ThreadRecord caused -> Records.threadName(caused);
-          default -> record instanceof Window ? "tracing" : "JVM pauses";
-        };
-    return lanes.computeIfAbsent(key, _ -> newLane(jvm, name));
+    return lanes.computeIfAbsent(key, unused -> newLane(jvm, laneName(record)));
+  }
+
+  private static LaneKey laneKey(Jvm jvm, Kind kind, TimedRecord record) {
+    if (record instanceof GpuOp op) {
+      return new LaneKey(jvm, kind, op.device().orElse(-1), op.stream().orElse(-1));
+    }
+    if (record instanceof ThreadRecord caused) {
+      return new LaneKey(jvm, kind, 0, caused.threadId());
+    }
+    return new LaneKey(jvm, kind, 0, record instanceof Window ? 0 : 1);
+  }
+
+  private static String laneName(TimedRecord record) {
+    if (record instanceof GpuOp op) {
+      return Records.deviceName(op.device().orElse(-1)) + ", " + Records.streamName(op);
+    }
+    if (record instanceof ThreadRecord caused) {
+      return Records.threadName(caused);
+    }
+    return record instanceof Window ? "tracing" : "JVM pauses";
   }
 
   private Slices newLane(Jvm jvm, String name) {
@@ -242,6 +256,6 @@ final class Timeline {
     boolean fits = labels.size() < MAX_LABELS || labels.containsKey(label);
     return labels.computeIfAbsent(
         fits ? label : new Label("(too many names to keep)", key.category, null),
-        _ -> labels.size());
+        unused -> labels.size());
   }
 }

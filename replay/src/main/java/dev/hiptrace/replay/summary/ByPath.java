@@ -106,7 +106,7 @@ final class ByPath {
     }
     Site owner = kernelSites++ < MAX_KERNEL_SITES ? site : site(0, null);
     kernelSites = Math.min(kernelSites, MAX_KERNEL_SITES);
-    return owner.kernels.computeIfAbsent(name, _ -> new Durations(budget));
+    return owner.kernels.computeIfAbsent(name, unused -> new Durations(budget));
   }
 
   /** Call after each JVM's records: only then are its callers known. */
@@ -119,7 +119,7 @@ final class ByPath {
   private void resolve(Site site, Attribution attribution) {
     JavaPath path = site.path;
     String caller = attribution.caller(path);
-    callers.computeIfAbsent(caller, _ -> new Tally()).add(site.tally);
+    callers.computeIfAbsent(caller, unused -> new Tally()).add(site.tally);
     site.kernels.forEach(
         (name, times) ->
             kernels.merge(
@@ -127,14 +127,15 @@ final class ByPath {
     Node node = root;
     node.tally.add(site.tally);
     for (String frame : Attribution.ownFrames(path)) {
-      node = node.children.computeIfAbsent(frame, _ -> new Node());
+      node = node.children.computeIfAbsent(frame, unused -> new Node());
       node.tally.add(site.tally);
     }
     if (path != null) {
       path.frames().stream()
           .map(Frame::method)
           .distinct()
-          .forEach(method -> methods.computeIfAbsent(method, _ -> new Tally()).add(site.tally));
+          .forEach(
+              method -> methods.computeIfAbsent(method, unused -> new Tally()).add(site.tally));
     }
   }
 

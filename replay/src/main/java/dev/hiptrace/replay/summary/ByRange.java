@@ -42,7 +42,7 @@ final class ByRange {
     List<String> open = record.ranges();
     if (!isSameList(open, lastOpen)) {
       lastOpen = open;
-      lastOpenTally = byNesting.computeIfAbsent(open, _ -> new Tally());
+      lastOpenTally = byNesting.computeIfAbsent(open, unused -> new Tally());
     }
     lastOpenTally.add(record, durationNs);
     if (record.hasOwnExternalId()) {
@@ -77,7 +77,7 @@ final class ByRange {
 
   private static Row row(Map<String, Row> rows, String name) {
     boolean fits = rows.size() < MAX_ROWS || rows.containsKey(name);
-    return rows.computeIfAbsent(fits ? name : OTHERS, _ -> new Row());
+    return rows.computeIfAbsent(fits ? name : OTHERS, unused -> new Row());
   }
 
   List<Summary.NamedRange> ranges(ByPath byPath) {

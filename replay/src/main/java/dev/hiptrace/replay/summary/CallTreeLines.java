@@ -20,7 +20,7 @@ final class CallTreeLines {
       List<String> shown = new ArrayList<>(frames.stream().map(Text::withoutPackage).toList());
       String tail = "";
       while (join(shown, tail).length() > maxLength && shown.size() > anchor + 1) {
-        shown.removeLast();
+        shown.remove(shown.size() - 1);
         tail = " > ...";
       }
       for (int kept = shown.size() - 2;
@@ -44,7 +44,7 @@ final class CallTreeLines {
     List<Line> lineAtDepth = new ArrayList<>();
     for (Summary.TreeNode node : nodes) {
       lineAtDepth.subList(node.depth(), lineAtDepth.size()).clear();
-      Line parent = lineAtDepth.isEmpty() ? null : lineAtDepth.getLast();
+      Line parent = lineAtDepth.isEmpty() ? null : lineAtDepth.get(lineAtDepth.size() - 1);
       Line line = parent;
       if (line == null || !line.cost.equals(node.cost())) {
         line = new Line(parent == null ? 0 : parent.indent + 1, new ArrayList<>(), node.cost());

@@ -81,7 +81,7 @@ public final class Summarizer {
     ByDevice byDevice = new ByDevice(jvm, filter);
     Resources resources = new Resources(byDevice);
     Counter[] counters = {
-      byPath::add, byRange::add, (work, _) -> byDevice.add(work), this::addByName
+      byPath::add, byRange::add, (work, unused) -> byDevice.add(work), this::addByName
     };
     List<Unfinished> unfinished = new ArrayList<>();
     jvm.read(
@@ -141,11 +141,12 @@ public final class Summarizer {
   private void add(GpuOp op, long durationNs) {
     if (op.kind() != GpuOp.Kind.KERNEL) {
       CopyKey key = new CopyKey(op.kind(), op.direction().orElse(null), op.pageable().orElse(null));
-      Copies row = copies.computeIfAbsent(key, _ -> new Copies());
+      Copies row = copies.computeIfAbsent(key, unused -> new Copies());
       row.times.add(durationNs);
       row.bytes += op.bytes().orElse(0);
     } else if (Records.isTimed(op) && op.callBeginNs().isPresent()) {
-      launchToStart.add(Math.clamp(op.beginNs() - op.callBeginNs().getAsLong(), 0, op.beginNs()));
+      long delayNs = op.beginNs() - op.callBeginNs().getAsLong();
+      launchToStart.add(Math.max(0, Math.min(delayNs, op.beginNs())));
     }
   }
 

@@ -26,28 +26,35 @@ public final class Failure extends RuntimeException {
   }
 
   public static Failure of(Throwable thrown) {
-    return switch (thrown) {
-      case Failure failure -> failure;
-      case UncheckedIOException e -> of(requireNonNull(e.getCause()));
-      case IOException e -> new Failure(OTHER, describe(e));
-      case OutOfMemoryError _ ->
-          new Failure(OTHER, "out of memory; give Java more with HIPTRACE_JAVA_OPTS=-Xmx4g");
-      default -> {
-        StackTraceElement[] stack = thrown.getStackTrace();
-        yield new Failure(
-            OTHER, "internal error: " + thrown + (stack.length > 0 ? " in " + stack[0] : ""));
-      }
-    };
+    if (thrown instanceof Failure failure) {
+      return failure;
+    }
+    if (thrown instanceof UncheckedIOException e) {
+      return of(requireNonNull(e.getCause()));
+    }
+    if (thrown instanceof IOException e) {
+      return new Failure(OTHER, describe(e));
+    }
+    if (thrown instanceof OutOfMemoryError) {
+      return new Failure(OTHER, "out of memory; give Java more with HIPTRACE_JAVA_OPTS=-Xmx4g");
+    }
+    StackTraceElement[] stack = thrown.getStackTrace();
+    return new Failure(
+        OTHER, "internal error: " + thrown + (stack.length > 0 ? " in " + stack[0] : ""));
   }
 
   /** The JDK gives these exceptions no message but the file's name. */
   public static String describe(IOException e) {
-    return switch (e) {
-      case AccessDeniedException _ -> e.getMessage() + ": permission denied";
-      case NoSuchFileException _ -> e.getMessage() + ": no such file or folder";
-      case FileAlreadyExistsException _ -> e.getMessage() + " is a file, not a folder";
-      default -> requireNonNullElse(e.getMessage(), e.toString());
-    };
+    if (e instanceof AccessDeniedException) {
+      return e.getMessage() + ": permission denied";
+    }
+    if (e instanceof NoSuchFileException) {
+      return e.getMessage() + ": no such file or folder";
+    }
+    if (e instanceof FileAlreadyExistsException) {
+      return e.getMessage() + " is a file, not a folder";
+    }
+    return requireNonNullElse(e.getMessage(), e.toString());
   }
 
   public int exitCode() {

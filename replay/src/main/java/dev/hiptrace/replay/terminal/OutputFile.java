@@ -44,12 +44,8 @@ public final class OutputFile {
   }
 
   public static Failure cannotWrite(Path target, Exception e) {
-    String cause =
-        switch (e) {
-          case AccessDeniedException _ -> "permission denied";
-          case SQLException _ -> e.getMessage();
-          default -> Failure.of(e).getMessage();
-        };
+    Exception reason = e instanceof SQLException ? e : Failure.of(e);
+    String cause = e instanceof AccessDeniedException ? "permission denied" : reason.getMessage();
     return new Failure(Failure.OTHER, "cannot write " + target + ": " + cause);
   }
 }

@@ -1,15 +1,12 @@
 package dev.hiptrace.replay.text;
 
-import static java.lang.foreign.ValueLayout.ADDRESS;
-import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.sun.jna.Function;
+import com.sun.jna.Native;
+import com.sun.jna.Pointer;
+import dev.hiptrace.replay.machine.SharedLibraries;
 import dev.hiptrace.trace.GpuOp;
-import java.lang.foreign.Arena;
-import java.lang.foreign.FunctionDescriptor;
-import java.lang.foreign.Linker;
-import java.lang.foreign.MemorySegment;
-import java.lang.foreign.SymbolLookup;
-import java.lang.invoke.MethodHandle;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
@@ -22,27 +19,17 @@ public final class KernelNames {
 
   /** Loaded only when a trace has a mangled name. */
   private static final class Library {
-    static final @Nullable MethodHandle DEMANGLE = findDemangler();
-    static final MethodHandle FREE =
-        Linker.nativeLinker()
-            .downcallHandle(
-                Linker.nativeLinker().defaultLookup().find("free").orElseThrow(),
-                FunctionDescriptor.ofVoid(ADDRESS));
-
-    private static @Nullable MethodHandle findDemangler() {
-      try {
-        SymbolLookup library = SymbolLookup.libraryLookup("libstdc++.so.6", Arena.global());
-        return Linker.nativeLinker()
-            .downcallHandle(
-                library.find("__cxa_demangle").orElseThrow(),
-                FunctionDescriptor.of(ADDRESS, ADDRESS, ADDRESS, ADDRESS, ADDRESS));
-      } catch (IllegalArgumentException notInstalled) {
-        return null;
-      }
-    }
+    static final @Nullable Function DEMANGLE =
+        SharedLibraries.open("libstdc++.so.6")
+            .flatMap(library -> SharedLibraries.function(library, "__cxa_demangle"))
+            .orElse(null);
   }
 
   private KernelNames() {}
+
+  public static boolean canDemangle() {
+    return Library.DEMANGLE != null;
+  }
 
   /** What an op is called: a kernel by its demangled name, others by their launching function. */
   public static String of(GpuOp op) {
@@ -71,21 +58,15 @@ public final class KernelNames {
     if (Library.DEMANGLE == null) {
       return symbol;
     }
-    try (Arena arena = Arena.ofConfined()) {
-      // AMD's runtime may name a kernel by its descriptor.
-      MemorySegment mangled = arena.allocateFrom(symbol.replaceFirst("\\.kd$", ""));
-      MemorySegment none = MemorySegment.NULL;
-      MemorySegment name =
-          (MemorySegment)
-              Library.DEMANGLE.invokeExact(mangled, none, none, arena.allocate(JAVA_INT));
-      if (name.equals(none)) {
-        return symbol;
-      }
-      String demangled = name.reinterpret(Integer.MAX_VALUE).getString(0);
-      Library.FREE.invokeExact(name);
-      return demangled;
-    } catch (Throwable e) {
-      throw new IllegalStateException("cannot demangle " + symbol, e);
+    // AMD's runtime may name a kernel by its descriptor.
+    byte[] mangled = Native.toByteArray(symbol.replaceFirst("\\.kd$", ""), UTF_8);
+    Pointer name =
+        Library.DEMANGLE.invokePointer(new @Nullable Object[] {mangled, null, null, new int[1]});
+    if (name == null) {
+      return symbol;
     }
+    String demangled = name.getString(0, UTF_8.name());
+    Native.free(Pointer.nativeValue(name));
+    return demangled;
   }
 }

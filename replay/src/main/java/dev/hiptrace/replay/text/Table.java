@@ -72,7 +72,7 @@ public record Table(String title, List<String> headings, List<List<Cell>> rows, 
       for (int column = 0; column < widths.length; column++) {
         String cell = line.get(column);
         String padding = " ".repeat(widths[column] - cell.length());
-        boolean isNumber = rows.getFirst().get(column).value != null;
+        boolean isNumber = rows.get(0).get(column).value != null;
         text.append(isNumber ? padding + cell : cell + padding).append("  ");
       }
       out.println(text.toString().stripTrailing());
