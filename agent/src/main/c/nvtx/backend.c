@@ -52,7 +52,7 @@ static const char* keep(const char* text) {
   if (copy && (found = tsearch(copy, &kept, compare))) count++;
   const char* handle = found ? *found : NULL;
   pthread_mutex_unlock(&lock);
-  if (!handle) status_add(STATUS_TABLE_OVERFLOWS, 1);
+  if (!handle) status_left_out(STATUS_LEFT_OUT_NVTX_STRINGS);
   errno = saved_errno;
   return handle;
 }

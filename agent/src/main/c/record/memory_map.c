@@ -43,7 +43,8 @@ void memory_add(uint64_t address, uint64_t size, MemoryKind kind) {
     region_count++;
   } else {
     free(region);
-    if (!atomic_exchange(&overflowed, true)) status_add(STATUS_TABLE_OVERFLOWS, 1);
+    overflowed = true;
+    status_left_out(STATUS_LEFT_OUT_ALLOCATIONS);
   }
   pthread_mutex_unlock(&lock);
 }

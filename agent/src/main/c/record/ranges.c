@@ -61,7 +61,7 @@ uint32_t range_push(const Caller* caller, const RangeSource* source) {
   spin_unlock(&thread->lock);
   if (fits) return range.token;
   free(range.text);
-  status_add(STATUS_TABLE_OVERFLOWS, 1);
+  status_left_out(STATUS_LEFT_OUT_PUSHED_RANGES);
   if (source->origin == FROM_METHOD) return 0;
   thread->ranges_left_out++;
   return LEFT_OUT;

@@ -6,6 +6,8 @@
 #include "store/definitions.h"
 #include "store/format.h"
 
+enum { MAX_NAME_BYTES = 200, MAX_LINE_BYTES = 1024 };
+
 static const struct {
   const char* word;
   bool has_device, tracked, gives_work, runs_kernels;
@@ -39,14 +41,15 @@ static const struct {
 /* In the order of the enums. */
 static const char TYPES[] =
     "ptr u64 u32 i32 u16 u8 f32 text handle stream to from size kind function symbol grid threads block shared32 "
-    "shared64 ";
+    "shared64 array to_type from_type ";
 static const char DIRECTIONS[] = "host_to_host host_to_device device_to_host device_to_device ";
 
+/* Returns -1 for a word that is not in the list. */
 static int index_in(const char* list, const char* word, size_t length) {
   for (int index = 0; *list; index++, list = strchr(list, ' ') + 1) {
     if (strncmp(list, word, length) == 0 && list[length] == ' ') return index;
   }
-  return 0;
+  return -1;
 }
 
 static uint8_t size_of(ParameterType type) {
@@ -63,6 +66,8 @@ static uint8_t size_of(ParameterType type) {
     case TYPE_THREADS:
     case TYPE_BLOCK:
     case TYPE_SHARED32:
+    case TYPE_TO_TYPE:
+    case TYPE_FROM_TYPE:
       return 4;
     default:
       return 8;
@@ -96,15 +101,30 @@ static void add_parameter(Signature* signature, const char* word, ArgumentLayout
   signature->parameters[signature->parameter_count++] = parameter;
 }
 
+static bool is_word(const char* word, size_t length, const char* wanted) {
+  return strncmp(wanted, word, length) == 0 && !wanted[length];
+}
+
 static void set_category(Signature* signature, const char* word, size_t length) {
   for (size_t i = 0; i < COUNT_OF(CATEGORIES); i++) {
-    if (strncmp(CATEGORIES[i].word, word, length) != 0 || CATEGORIES[i].word[length]) continue;
+    if (!is_word(word, length, CATEGORIES[i].word)) continue;
     signature->category = (Category)i;
     signature->has_device = CATEGORIES[i].has_device;
     signature->tracked = CATEGORIES[i].tracked;
     signature->gives_work = CATEGORIES[i].gives_work;
     signature->runs_kernels = CATEGORIES[i].runs_kernels;
   }
+}
+
+/* Passes over those that only the reader needs. */
+static void set_attribute(Signature* signature, const char* word, size_t length) {
+  const int direction = index_in(DIRECTIONS, word, length);
+  if (direction >= 0) signature->direction = (uint8_t)(DIRECTION_HOST_TO_HOST + direction);
+  if (*word == 'x') signature->element_bytes = (uint8_t)(word[1] - '0');
+  signature->is_async |= is_word(word, length, "async");
+  signature->has_unknown_stream |= is_word(word, length, "unknown_stream");
+  signature->is_managed |= is_word(word, length, "managed");
+  signature->is_on_any_device |= is_word(word, length, "any_device");
 }
 
 static void parse(Signature* signature, const char* line, ArgumentLayout layout) {
@@ -115,18 +135,22 @@ static void parse(Signature* signature, const char* line, ArgumentLayout layout)
     const size_t length = strcspn(++word, " ");
     if (memchr(word, ':', length)) {
       add_parameter(signature, word, layout, ends);
-    } else if (*word == 'x') {
-      signature->element_bytes = (uint8_t)(word[1] - '0');
+    } else if (word[*word == '>'] == '+') {
+      ends[*word == '>'] += (uint16_t)strtoul(strchr(word, '+'), NULL, 10);
     } else {
-      signature->direction = (uint8_t)(DIRECTION_HOST_TO_HOST + index_in(DIRECTIONS, word, length));
+      set_attribute(signature, word, length);
     }
   }
 }
 
-static const char* line_of(const char* name, const char* const* lines) {
-  const size_t length = strlen(name);
+static const char* find_line(const char* name, size_t length, const char* const* lines) {
   while (*lines && (strncmp(*lines, name, length) != 0 || (*lines)[length] != ' ')) lines++;
   return *lines;
+}
+
+static const char* line_of(const char* name, const char* const* lines) {
+  const char* of_release = find_line(name, strlen(name), lines);
+  return of_release ? of_release : find_line(name, strcspn(name, "@"), lines);
 }
 
 bool signature_is_tracked(const char* name, const FunctionTable* table) {
@@ -140,15 +164,17 @@ FEW_CALLS Signature* signature_create(const char* name, const FunctionTable* tab
   Signature* signature = calloc(1, sizeof *signature);
   if (!signature) return NULL;
   const char* known = line_of(name, table->lines);
-  char name_only[256];
-  snprintf(name_only, sizeof name_only, "%.200s other", name);
-  const char* line = known ? known : name_only;
+  const char* category = known ? strchr(known, ' ') + 1 : "other unknown_stream";
+  const int category_length = (int)strcspn(category, " ");
+  char function[MAX_NAME_BYTES], line[MAX_LINE_BYTES];
+  snprintf(function, sizeof function, "%.*s", (int)strcspn(name, "@"), name);
+  snprintf(line, sizeof line, "%s %.*s runtime=%s%s", function, category_length, category, table->runtime,
+           category + category_length);
 
   signature->element_bytes = 1;
   parse(signature, line, table->layout);
-  signature->is_async = strstr(name, "Async") != NULL;
   signature->id = define_text(DEFINITION_SIGNATURE, line);
-  signature->selected = settings.record_calls && settings_select(name);
+  signature->selected = settings.record_calls && settings_select(function);
   return signature;
 }
 
@@ -194,7 +220,9 @@ uint64_t signature_bytes(const Signature* signature, const uint64_t* fields) {
   if (!signature->field_of[TYPE_SIZE]) return 0;
   uint64_t bytes = signature->element_bytes;
   for (unsigned i = 0; i < signature->parameter_count; i++) {
-    if (signature->parameters[i].type == TYPE_SIZE) bytes *= fields[FIELD_CALL_ARGUMENTS + i];
+    const uint64_t value = fields[FIELD_CALL_ARGUMENTS + i];
+    if (signature->parameters[i].type == TYPE_SIZE) bytes *= value;
+    if (signature->parameters[i].type == TYPE_ARRAY && value) return 0;
   }
   return bytes;
 }

@@ -53,9 +53,12 @@ typedef enum {
   TYPE_BLOCK,
   TYPE_SHARED32,
   TYPE_SHARED64,
+  TYPE_ARRAY,
+  TYPE_TO_TYPE,
+  TYPE_FROM_TYPE,
 } ParameterType;
 
-enum { TYPE_COUNT = TYPE_SHARED64 + 1 };
+enum { TYPE_COUNT = TYPE_FROM_TYPE + 1 };
 
 typedef struct {
   uint16_t offset;
@@ -83,6 +86,10 @@ typedef struct {
   bool gives_work, runs_kernels;
   /* It may return before its work is done. */
   bool is_async;
+  /* Its work goes to streams that its arguments do not show. */
+  bool has_unknown_stream;
+  /* What it allocates moves between the host and the devices; or may lie on another device than the call's. */
+  bool is_managed, is_on_any_device;
   /* A bit for each parameter that is returned. */
   uint32_t outputs;
   /* The field of the first parameter of each type, or zero. */
@@ -104,7 +111,8 @@ typedef struct {
 } FunctionTable;
 
 /* Builds the signature from the table's line for `name`, or else as a function of which only the name is known. Returns
- * null if memory has run out. */
+ * null if memory has run out. A name may end in "@" and a release, and a line for that very release then comes first.
+ */
 Signature* signature_create(const char* name, const FunctionTable* table);
 
 /* Whether that signature would be `tracked`. Puts nothing in the trace. */
@@ -119,5 +127,5 @@ static inline uint64_t argument(const Signature* signature, const uint64_t* fiel
   return signature->field_of[type] ? fields[signature->field_of[type]] : 0;
 }
 
-/* The size of an allocation, a copy or a fill, or zero. */
+/* The size of an allocation, a copy or a fill, or zero if it is not known. */
 uint64_t signature_bytes(const Signature* signature, const uint64_t* fields);

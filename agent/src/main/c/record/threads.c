@@ -118,7 +118,7 @@ void thread_push_external_id(AppThread* thread, uint64_t id) {
   if (thread->external_ids && thread->external_id_count < MAX_EXTERNAL_IDS) {
     thread->external_ids[thread->external_id_count] = id;
   } else {
-    status_add(STATUS_TABLE_OVERFLOWS, 1);
+    status_left_out(STATUS_LEFT_OUT_EXTERNAL_IDS);
   }
   set_external_id_count(thread, thread->external_id_count + 1);
 }

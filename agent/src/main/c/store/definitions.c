@@ -28,9 +28,12 @@ typedef struct {
 typedef struct {
   uint32_t entries;
   size_t bytes;
+  StatusWord left_out;
 } Allowance;
 
-static Allowance labels = {1 << 16, 8 << 20}, paths = {1 << 18, 16 << 20}, others = {1 << 16, 32 << 20};
+static Allowance labels = {1 << 16, 8 << 20, STATUS_LEFT_OUT_NESTINGS};
+static Allowance paths = {1 << 18, 16 << 20, STATUS_LEFT_OUT_PATHS};
+static Allowance others = {1 << 16, 32 << 20, STATUS_LEFT_OUT_NAMES};
 static Slot slots[SLOTS];
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static int output = -1;
@@ -93,7 +96,7 @@ FEW_CALLS static uint32_t add(uint64_t key, DefinitionKind kind, uint32_t first,
   if (!slot->key && output >= 0) {
     if (!allowance->entries || allowance->bytes < length) {
       /* A label that has no id travels in its record. */
-      if (kind != DEFINITION_LABEL) status_add(STATUS_TABLE_OVERFLOWS, 1);
+      if (kind != DEFINITION_LABEL) status_left_out(allowance->left_out);
     } else if (!(error = append(kind, first, second, text, length))) {
       allowance->entries--;
       allowance->bytes -= length;

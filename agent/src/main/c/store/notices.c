@@ -19,7 +19,7 @@ static void say(bool aloud, const char* format, va_list arguments) {
   if (count++ < MAX_NOTICES) {
     define_text(DEFINITION_NOTICE, text);
   } else {
-    status_add(STATUS_TABLE_OVERFLOWS, 1);
+    status_left_out(STATUS_LEFT_OUT_NOTICES);
   }
 }
 

@@ -11,5 +11,10 @@ void status_abandon(void);
 
 void status_set(StatusWord word, uint64_t value);
 void status_add(StatusWord word, uint64_t count);
+
+/* Counts one thing that a full table left out, under one of the words STATUS_LEFT_OUT_*. The reader makes a notice of
+ * each, so this takes no lock, and works when the table of definitions is itself full. */
+void status_left_out(StatusWord what);
+
 uint64_t status_get(StatusWord word);
 void* status_words(void);

@@ -42,7 +42,7 @@ static void set_exception(int tid, bool is_exception) {
     exceptions[exception_count] = tid;
     exception_count++;
   } else if (index < 0 && is_exception) {
-    status_add(STATUS_TABLE_OVERFLOWS, 1);
+    status_left_out(STATUS_LEFT_OUT_PAUSED_THREADS);
   }
 }
 

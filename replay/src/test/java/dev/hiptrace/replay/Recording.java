@@ -176,7 +176,7 @@ public final class Recording implements AutoCloseable {
 
   /** Copies at 10 GB/s. A copy that is not asynchronous waits for the GPU. */
   public void copy(Direction direction, long bytes, Flag memory, boolean async) {
-    String signature = (async ? "hipMemcpyAsync" : "hipMemcpy") + " copy size:sizeBytes";
+    String signature = (async ? "hipMemcpyAsync copy async" : "hipMemcpy copy") + " size:sizeBytes";
     long durationNs = bytes / 10;
     long waitNs = Math.max(0, gpuFreeNs[device()] - nowNs - CALL_NS) + durationNs;
     Consumer<long[]> details =

@@ -63,6 +63,11 @@ public final class ApiCall extends ThreadRecord {
     return signature.name();
   }
 
+  /** The name of the function's runtime, as in {@link Trace#runtimes}. */
+  public Optional<String> runtime() {
+    return Optional.ofNullable(signature.runtime());
+  }
+
   /** What the function does. */
   public Category category() {
     return signature.category();
@@ -90,9 +95,9 @@ public final class ApiCall extends ThreadRecord {
     return has(Flag.AWAITS_OP);
   }
 
-  /** Whether a copy or fill is of the kind that returns before the work is done. */
+  /** Whether the function is the form of a copy, fill or allocation that does not wait. */
   public boolean isAsync() {
-    return name().contains("Async");
+    return signature.has(Signature.Trait.ASYNC);
   }
 
   /** The kernel that a launch named, as the runtime spells it. */
@@ -120,7 +125,7 @@ public final class ApiCall extends ThreadRecord {
     return first(ParameterType.HANDLE);
   }
 
-  /** The stream argument; zero is the default stream. */
+  /** The stream argument as it was passed; {@link GpuOp#stream} says where work went. */
   public OptionalLong stream() {
     return first(ParameterType.STREAM);
   }
@@ -133,6 +138,8 @@ public final class ApiCall extends ThreadRecord {
       if (isKnown(i, ParameterType.SIZE)) {
         bytes *= fields[Field.CALL_ARGUMENTS + i];
         known = true;
+      } else if (isKnown(i, ParameterType.ARRAY) && fields[Field.CALL_ARGUMENTS + i] != 0) {
+        return OptionalLong.empty();
       }
     }
     return when(known, bytes);

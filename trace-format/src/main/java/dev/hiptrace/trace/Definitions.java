@@ -23,6 +23,7 @@ final class Definitions {
   private static final int MAX_RANGE_DEPTH = 256;
 
   private final DefinitionFile file;
+  private final long version;
   private final List<Object> byId = new ArrayList<>(List.of(UNUSABLE));
 
   /** Analyses ask for each record's path several times; here that takes no type check. */
@@ -33,7 +34,8 @@ final class Definitions {
   final List<Map<String, String>> devices = new ArrayList<>();
   final List<String> notices = new ArrayList<>();
 
-  Definitions(Path folder) {
+  Definitions(Path folder, long version) {
+    this.version = version;
     file = new DefinitionFile(folder);
   }
 
@@ -115,13 +117,8 @@ final class Definitions {
     return new Ranges(Stream.concat(outer.stream(), Stream.of(name == null ? "" : name)).toList());
   }
 
-  private static Object parseSignature(String line) {
-    try {
-      return Signature.parse(line);
-    } catch (IllegalArgumentException fromLaterRelease) {
-      String name = line.split(" ", 2)[0];
-      return new Signature(name, ApiCall.Category.OTHER, null, 1, List.of(), List.of());
-    }
+  private Signature parseSignature(String line) {
+    return version == 1 ? Signature.parseVersion1(line) : Signature.parse(line);
   }
 
   private static Map<String, String> properties(String text) {

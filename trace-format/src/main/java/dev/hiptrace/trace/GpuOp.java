@@ -1,6 +1,7 @@
 package dev.hiptrace.trace;
 
 import dev.hiptrace.trace.encoding.Field;
+import dev.hiptrace.trace.encoding.Flag;
 import dev.hiptrace.trace.encoding.Signature;
 import java.util.List;
 import java.util.Optional;
@@ -57,9 +58,42 @@ public final class GpuOp extends ThreadRecord {
     return deviceField();
   }
 
-  /** The stream handle that the application passed; zero is the default stream. */
+  /**
+   * The stream's id, which for an ordinary stream is its handle. Zero is the default stream,
+   * however the application named it. For a thread's own default stream, see {@link #streamOwner}.
+   */
   public OptionalLong stream() {
-    return when(fields[Field.OP_SIGNATURE] != 0, fields[Field.OP_STREAM]);
+    boolean known = fields[Field.OP_SIGNATURE] != 0 && !callHas(Signature.Trait.UNKNOWN_STREAM);
+    return when(known, fields[Field.OP_STREAM]);
+  }
+
+  /**
+   * If the stream is a thread's own default stream, that thread's Linux id. The stream's id is 256
+   * times that, plus 2, which no handle is.
+   */
+  public OptionalLong streamOwner() {
+    long stream = fields[Field.OP_STREAM];
+    return when(stream > 256 && stream % 256 == 2, stream / 256);
+  }
+
+  /** Whether the op is part of a graph that was launched. */
+  public boolean inGraph() {
+    return callHas(Signature.Trait.GRAPH);
+  }
+
+  /** False if the runtime reported an end before the begin; the op then ends as it begins. */
+  public boolean hasDuration() {
+    return !has(Flag.NO_DURATION);
+  }
+
+  /** The device whose memory a copy reads; empty if that is the host's, or is not known. */
+  public OptionalInt fromDevice() {
+    return deviceAtEnd(Field.OP_FROM_DEVICE, Direction.DEVICE_TO_HOST);
+  }
+
+  /** The device whose memory a copy writes; empty if that is the host's, or is not known. */
+  public OptionalInt toDevice() {
+    return deviceAtEnd(Field.OP_TO_DEVICE, Direction.HOST_TO_DEVICE);
   }
 
   /** The size of a copy or a fill. */
@@ -95,6 +129,19 @@ public final class GpuOp extends ThreadRecord {
   /** A kernel's registers for each thread, on CUDA. */
   public OptionalLong registers() {
     return when(fields[Field.OP_REGISTERS] != 0, fields[Field.OP_REGISTERS]);
+  }
+
+  private OptionalInt deviceAtEnd(int field, Direction withHost) {
+    if (fields[field] != 0) {
+      return OptionalInt.of((int) fields[field] - 1);
+    }
+    Direction way = direction().orElse(null);
+    return way == withHost || way == Direction.DEVICE_TO_DEVICE ? device() : OptionalInt.empty();
+  }
+
+  private boolean callHas(Signature.Trait trait) {
+    Signature signature = definitions.signature(fields[Field.OP_SIGNATURE]);
+    return signature != null && signature.has(trait);
   }
 
   private Optional<Dimensions> dimensions(int first) {

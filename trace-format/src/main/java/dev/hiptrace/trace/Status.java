@@ -8,11 +8,37 @@ import java.nio.channels.FileChannel;
 import java.nio.channels.FileLock;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.EnumMap;
+import java.util.Map;
 import java.util.OptionalLong;
 import java.util.function.Consumer;
 
 /** One reading of a trace's {@code status} file. */
 final class Status {
+  private static final Map<StatusWord, String> LEFT_OUT =
+      new EnumMap<>(
+          Map.of(
+              StatusWord.LEFT_OUT_NAMES,
+              "names of kernels, files and functions, and notices, left out of a full table",
+              StatusWord.LEFT_OUT_PATHS,
+              "frames and paths left out of a full table",
+              StatusWord.LEFT_OUT_NESTINGS,
+              "nestings of ranges left out of a full table",
+              StatusWord.LEFT_OUT_NOTICES,
+              "notices left out after too many others",
+              StatusWord.LEFT_OUT_PUSHED_RANGES,
+              "ranges left out because too many were open on their thread",
+              StatusWord.LEFT_OUT_STARTED_RANGES,
+              "started ranges left out because too many were open, or their id was in use",
+              StatusWord.LEFT_OUT_EXTERNAL_IDS,
+              "external ids left out because too many were pushed on their thread",
+              StatusWord.LEFT_OUT_NVTX_STRINGS,
+              "registered NVTX strings left out of a full table",
+              StatusWord.LEFT_OUT_PAUSED_THREADS,
+              "pauses and resumes of single threads ignored because there were too many",
+              StatusWord.LEFT_OUT_ALLOCATIONS,
+              "allocations left out of the full map that tells which way a copy goes"));
+
   private final ByteBuffer words;
   private final boolean writerAlive;
 
@@ -37,12 +63,12 @@ final class Status {
         throw new TraceException(folder + " is not a trace, or its status file is damaged");
       }
       long version = status.get(StatusWord.VERSION);
-      if (version != Layout.VERSION) {
+      if (version < 1 || version > Layout.VERSION) {
         throw new TraceException(
             folder
                 + " has format version "
                 + Long.toUnsignedString(version)
-                + ", and this release reads version "
+                + ", and this release reads up to version "
                 + Layout.VERSION
                 + "; use a newer hiptrace");
       }
@@ -83,6 +109,11 @@ final class Status {
     }
     anomaly(StatusWord.UNBALANCED_POPS, "pops or stops with nothing open", listener);
     anomaly(StatusWord.TABLE_OVERFLOWS, "names, paths or ranges left out at a limit", listener);
+    LEFT_OUT.forEach((word, what) -> anomaly(word, what, listener));
+    anomaly(
+        StatusWord.OPS_WITHOUT_DURATION,
+        "ops shown as 0 ns because the runtime reported them as ending before they began",
+        listener);
     anomaly(StatusWord.OPS_WITHOUT_CALL, "ops whose launching call is not known", listener);
   }
 

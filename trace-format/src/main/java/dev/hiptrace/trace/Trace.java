@@ -43,7 +43,7 @@ public final class Trace {
   private Trace(Path folder) throws IOException {
     this.folder = folder;
     status = Status.read(folder);
-    definitions = new Definitions(folder);
+    definitions = new Definitions(folder, status.get(StatusWord.VERSION));
     definitions.readNew();
     epochOffsetNs = number("epochOffsetNs");
   }
@@ -183,8 +183,9 @@ public final class Trace {
   }
 
   /**
-   * Each device's {@code runtime}, {@code ordinal}, {@code name}, {@code pciAddress}, {@code
-   * memoryBytes} and {@code peers}, the ordinals whose memory it can reach, with commas between.
+   * Each device's {@code runtime}, {@code ordinal}, {@code name}, {@code architecture} (such as
+   * gfx90a or sm_90, where it is known), {@code pciAddress}, {@code memoryBytes} and {@code peers},
+   * the ordinals whose memory it can reach, with commas between.
    */
   public List<Map<String, String>> devices() {
     return List.copyOf(definitions.devices);

@@ -42,6 +42,7 @@ class StoredTraceTest {
     assertThat(trace.simulated()).isTrue();
     assertThat(trace.devices()).hasSize(2);
     assertThat(all(Lost.class)).isEmpty();
+    assertThat(all(ApiCall.class).map(call -> call.runtime().orElseThrow())).containsOnly("HIP");
     assertThat(all(ApiCall.class).collect(groupingBy(ApiCall::name, counting())))
         .isEqualTo(
             Map.of(

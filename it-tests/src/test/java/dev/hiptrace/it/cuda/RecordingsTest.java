@@ -60,6 +60,7 @@ class RecordingsTest {
     Recorded run = Recorded.of(unpacked, folder);
 
     assertThat(run.losses()).isEmpty();
+    assertThat(run.calls()).allSatisfy(call -> assertThat(call.runtime()).contains("CUDA"));
     JCudaCheck.assertRecordsOfTheApp(run);
     assertThat(Build.hiptrace("summary", folder).succeeded().stdout())
         .contains("CUDA 13.0", "NVIDIA H100", "JCudaApp.alternate:", "host to device, pageable")

@@ -21,6 +21,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.TreeMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -99,7 +100,8 @@ final class CsvExport {
 
   private void add(TraceRecord record) {
     if (record instanceof ApiCall call) {
-      String domain = call.name().startsWith("cu") ? "CUDA_DRIVER_API" : "HIP_RUNTIME_API";
+      String domain =
+          call.runtime().orElse("").equals("CUDA") ? "CUDA_DRIVER_API" : "HIP_RUNTIME_API";
       onThread(calls, domain, call.name(), call.correlationId(), call);
       callStats.add(call.name(), call);
     } else if (record instanceof TimedRange range) {
@@ -159,7 +161,7 @@ final class CsvExport {
                         b -> new GpuOp.Dimensions(g.x() * b.x(), g.y() * b.y(), g.z() * b.z())));
     kernels.row(
         "KERNEL_DISPATCH",
-        agent(op),
+        agent(op.device()),
         null,
         op.stream(),
         op.threadId(),
@@ -189,8 +191,8 @@ final class CsvExport {
         "MEMORY_COPY",
         "MEMORY_COPY_" + direction,
         op.stream(),
-        direction.startsWith("HOST") ? "Agent 0" : agent(op),
-        direction.endsWith("HOST") ? "Agent 0" : agent(op),
+        direction.startsWith("HOST") ? "Agent 0" : agent(op.fromDevice()),
+        direction.endsWith("HOST") ? "Agent 0" : agent(op.toDevice()),
         op.correlationId(),
         Values.beginNs(jvm, op),
         Values.endNs(jvm, op));
@@ -198,7 +200,7 @@ final class CsvExport {
   }
 
   /** Agent 0 is the host. */
-  private static @Nullable String agent(GpuOp op) {
-    return op.device().isPresent() ? "Agent " + (op.device().getAsInt() + 1) : null;
+  private static @Nullable String agent(OptionalInt device) {
+    return device.isPresent() ? "Agent " + (device.getAsInt() + 1) : null;
   }
 }

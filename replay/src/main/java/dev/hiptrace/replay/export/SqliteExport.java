@@ -84,7 +84,8 @@ final class SqliteExport {
           device.get("ordinal"),
           device.get("runtime"),
           device.get("name"),
-          device.get("memoryBytes"));
+          device.get("memoryBytes"),
+          device.get("architecture"));
     }
     paths.forEach(
         (id, path) ->

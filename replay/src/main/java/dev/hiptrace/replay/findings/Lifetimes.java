@@ -43,7 +43,7 @@ final class Lifetimes implements Rule, Resources.Listener {
   @Override
   public void released(Resource resource, long timeNs, long costNs) {
     // Events are cheap, and stream-ordered allocations come from a pool already.
-    boolean cheap = resource.kind() == Kind.EVENT || resource.function().contains("Async");
+    boolean cheap = resource.kind() == Kind.EVENT || resource.isStreamOrdered();
     if (!cheap) {
       releaseCosts.computeIfAbsent(resource.path(), unused -> new ArrayDeque<>(1)).push(costNs);
     }

@@ -46,7 +46,8 @@ final class TinyWork implements Rule {
     if (op.kind() == GpuOp.Kind.KERNEL
         && Records.isTimed(op)
         && durationNs < TINY_KERNEL_NS
-        && !op.callName().orElse("").contains("Graph")) {
+        && op.hasDuration()
+        && !op.inGraph()) {
       sites.add(op, Seen.TINY_KERNEL, durationNs, 0);
     }
   }

@@ -36,7 +36,7 @@ public final class ProcessFacts {
         + facts;
   }
 
-  /** A device's {@code name} or {@code memoryBytes}. */
+  /** A device's {@code name}, {@code architecture} or {@code memoryBytes}. */
   public static Optional<String> deviceProperty(Jvm jvm, int ordinal, String key) {
     return jvm.trace().devices().stream()
         .filter(device -> Integer.toString(ordinal).equals(device.get("ordinal")))

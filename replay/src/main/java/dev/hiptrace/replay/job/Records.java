@@ -73,6 +73,9 @@ public final class Records {
     if (op.stream().isEmpty()) {
       return "unknown stream";
     }
+    if (op.streamOwner().isPresent()) {
+      return "default stream of thread " + op.streamOwner().getAsLong();
+    }
     long stream = op.stream().getAsLong();
     return stream == 0 ? "default stream" : "stream 0x" + Long.toHexString(stream);
   }

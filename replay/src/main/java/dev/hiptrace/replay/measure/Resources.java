@@ -27,7 +27,7 @@ public final class Resources {
   /** Something that a call created. Its device is -1 where that is not known. */
   public record Resource(
       Kind kind,
-      String function,
+      boolean isStreamOrdered,
       @Nullable JavaPath path,
       int device,
       long bytes,
@@ -95,7 +95,7 @@ public final class Resources {
         creates && kind != null
             ? new Resource(
                 kind,
-                call.name(),
+                call.isAsync(),
                 call.path().orElse(null),
                 device,
                 call.bytes().orElse(0),

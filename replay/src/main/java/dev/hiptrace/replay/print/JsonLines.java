@@ -190,6 +190,11 @@ final class JsonLines implements RecordPrinter {
     }
     number("bytes", op.bytes());
     constant("direction", op.direction());
+    number("fromDevice", op.fromDevice());
+    number("toDevice", op.toDevice());
+    if (!op.hasDuration()) {
+      json.writeBooleanField("durationKnown", false);
+    }
     dimensions("grid", op.grid());
     dimensions("block", op.block());
     path(op);

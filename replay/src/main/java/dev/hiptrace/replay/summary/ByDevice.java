@@ -68,6 +68,7 @@ final class ByDevice implements Resources.Listener {
         jvm.label(),
         ordinal < 0 ? null : ordinal,
         ProcessFacts.deviceProperty(jvm, ordinal, "name").orElse(null),
+        ProcessFacts.deviceProperty(jvm, ordinal, "architecture").orElse(null),
         device.ops,
         device.time.busyNs(),
         filter.keepsWholeDevices() ? device.time.idleNs(jvm) : null,

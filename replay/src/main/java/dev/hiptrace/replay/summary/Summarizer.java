@@ -53,6 +53,9 @@ public final class Summarizer {
   private final class Copies {
     final Durations times = new Durations(budget);
     long bytes;
+
+    /** Of the ops whose time is known. */
+    long timedBytes;
   }
 
   private final Filter filter;
@@ -144,6 +147,7 @@ public final class Summarizer {
       Copies row = copies.computeIfAbsent(key, unused -> new Copies());
       row.times.add(durationNs);
       row.bytes += op.bytes().orElse(0);
+      row.timedBytes += op.hasDuration() ? op.bytes().orElse(0) : 0;
     } else if (Records.isTimed(op) && op.callBeginNs().isPresent()) {
       long delayNs = op.beginNs() - op.callBeginNs().getAsLong();
       launchToStart.add(Math.max(0, Math.min(delayNs, op.beginNs())));
@@ -232,8 +236,8 @@ public final class Summarizer {
         key.direction == null ? null : Text.lowerCamel(key.direction),
         key.pageable,
         copies.bytes,
-        time.totalNs() > 0 && copies.bytes > 0
-            ? (double) copies.bytes / (double) time.totalNs()
+        time.totalNs() > 0 && copies.timedBytes > 0
+            ? (double) copies.timedBytes / (double) time.totalNs()
             : null,
         time);
   }

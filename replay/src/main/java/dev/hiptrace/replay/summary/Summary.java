@@ -55,6 +55,7 @@ public record Summary(
       String process,
       @Nullable Integer device,
       @Nullable String name,
+      @Nullable String architecture,
       long ops,
       long busyNs,
       @Nullable Long idleNs,

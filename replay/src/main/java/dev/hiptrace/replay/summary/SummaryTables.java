@@ -1,6 +1,7 @@
 package dev.hiptrace.replay.summary;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
 import dev.hiptrace.replay.job.Records;
@@ -78,7 +79,12 @@ public final class SummaryTables {
         device -> {
           Long idleNs = device.idleNs();
           String name = Records.deviceName(requireNonNullElse(device.device(), -1));
-          name += device.name() == null ? "" : " (" + device.name() + ")";
+          // Many different GPUs are just called "AMD Radeon Graphics".
+          String model =
+              Stream.of(device.name(), device.architecture())
+                  .filter(text -> text != null && !text.isEmpty())
+                  .collect(joining(", "));
+          name += model.isEmpty() ? "" : " (" + model + ")";
           name += summary.processes().size() > 1 ? " in process " + device.process() : "";
           return List.of(
               Cell.time(device.busyNs()),

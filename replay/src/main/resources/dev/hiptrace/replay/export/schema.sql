@@ -6,7 +6,7 @@ CREATE TABLE processes (
   process INTEGER PRIMARY KEY, pid INTEGER, host TEXT, state TEXT, simulated INTEGER,
   begin_ns INTEGER, end_ns INTEGER, epoch_offset_ns INTEGER);
 CREATE TABLE devices (
-  process INTEGER, device INTEGER, runtime TEXT, name TEXT, memory_bytes INTEGER);
+  process INTEGER, device INTEGER, runtime TEXT, name TEXT, memory_bytes INTEGER, architecture TEXT);
 CREATE TABLE calls (
   process INTEGER, name TEXT, thread TEXT, thread_id INTEGER, begin_ns INTEGER, end_ns INTEGER,
   external_id INTEGER, scope_id INTEGER, path_exact INTEGER, ranges TEXT,

@@ -6,7 +6,7 @@ import java.nio.file.Path;
 
 /** The files of a trace folder and their fixed sizes. All numbers are little-endian. */
 public final class Layout {
-  public static final int VERSION = 1;
+  public static final int VERSION = 2;
 
   /** "HIPTRACE" in ASCII. */
   public static final long MAGIC = 0x4543415254504948L;

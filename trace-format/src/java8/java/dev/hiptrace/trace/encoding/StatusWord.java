@@ -22,12 +22,25 @@ public enum StatusWord {
   /** Not zero if tracing ended early, or another tracer took over. */
   GAP_CUT_SHORT,
   UNBALANCED_POPS,
+  /** The sum of the words {@code LEFT_OUT_*}, which version 1 lacks. */
   TABLE_OVERFLOWS,
   OPS_WITHOUT_CALL,
   /** Whole entries in the {@code definitions} file, by which a reader notices a cut. */
   DEFINITIONS,
   /** Chunks in the {@code rings} file, likewise. */
-  CHUNKS;
+  CHUNKS,
+  LEFT_OUT_NAMES,
+  LEFT_OUT_PATHS,
+  LEFT_OUT_NESTINGS,
+  LEFT_OUT_NOTICES,
+  LEFT_OUT_PUSHED_RANGES,
+  LEFT_OUT_STARTED_RANGES,
+  LEFT_OUT_EXTERNAL_IDS,
+  LEFT_OUT_NVTX_STRINGS,
+  LEFT_OUT_PAUSED_THREADS,
+  LEFT_OUT_ALLOCATIONS,
+  /** Ops that the runtime reported as ending before they began. */
+  OPS_WITHOUT_DURATION;
 
   public int offset() {
     return ordinal() * Long.BYTES;

@@ -43,6 +43,11 @@ public final class Field {
   public static final int OP_SHARED_BYTES = 23;
   public static final int OP_REGISTERS = 24;
 
+  /** The ordinals, plus one, of the devices whose memory a copy reads and writes. */
+  public static final int OP_FROM_DEVICE = 25;
+
+  public static final int OP_TO_DEVICE = 26;
+
   public static final int RANGE_GROUP = 12;
 
   public static final int PAUSE_CAUSE = 12;

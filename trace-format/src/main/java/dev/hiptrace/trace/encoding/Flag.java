@@ -11,7 +11,9 @@ public enum Flag {
   PAGEABLE,
   PINNED,
   VIRTUAL_THREAD,
-  AUTOMATIC;
+  AUTOMATIC,
+  /** The runtime reported the op as ending before it began. */
+  NO_DURATION;
 
   public long bit() {
     return 1L << ordinal();

@@ -28,7 +28,12 @@ public enum ParameterType {
   THREADS(4),
   BLOCK(4),
   SHARED32(4),
-  SHARED64(8);
+  SHARED64(8),
+  /** An array at one end of a copy. Unless it is null, the sizes count elements and not bytes. */
+  ARRAY(8),
+  /** The runtime's code that chooses between the two {@link #TO} after it, and an array. */
+  TO_TYPE(4),
+  FROM_TYPE(4);
 
   private final int sizeBytes;
 
