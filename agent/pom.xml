@@ -10,6 +10,12 @@
   <artifactId>hiptrace-agent</artifactId>
   <description>The Java agent.</description>
 
+  <properties>
+    <!-- It runs inside the application's JVM. -->
+    <maven.compiler.release>8</maven.compiler.release>
+    <maven.compiler.testRelease>22</maven.compiler.testRelease>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.hiptrace</groupId>
@@ -25,6 +31,12 @@
       <groupId>net.openhft</groupId>
       <artifactId>chronicle-queue</artifactId>
     </dependency>
+    <!-- For one class: JDK 8 has no CRC-32C. -->
+    <dependency>
+      <groupId>commons-codec</groupId>
+      <artifactId>commons-codec</artifactId>
+      <version>1.19.0</version>
+    </dependency>
   </dependencies>
 
   <build>
@@ -32,16 +44,52 @@
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <executions>
-          <!-- An old JDK must be able to load the class that says it is too old. -->
+          <!-- The main code loads these three by name, where the JDK can run them. -->
           <execution>
-            <id>premain</id>
+            <id>jdk9</id>
             <goals>
               <goal>compile</goal>
             </goals>
             <configuration>
-              <release>8</release>
+              <release>9</release>
               <compileSourceRoots>
-                <root>${project.basedir}/src/premain/java</root>
+                <root>${project.basedir}/src/jdk9/java</root>
+              </compileSourceRoots>
+            </configuration>
+          </execution>
+          <execution>
+            <id>jdk17</id>
+            <goals>
+              <goal>compile</goal>
+            </goals>
+            <configuration>
+              <release>17</release>
+              <compileSourceRoots>
+                <root>${project.basedir}/src/jdk17/java</root>
+              </compileSourceRoots>
+            </configuration>
+          </execution>
+          <execution>
+            <id>ffm</id>
+            <goals>
+              <goal>compile</goal>
+            </goals>
+            <configuration>
+              <release>22</release>
+              <compileSourceRoots>
+                <root>${project.basedir}/src/ffm/java</root>
+              </compileSourceRoots>
+            </configuration>
+          </execution>
+          <!-- The build step that makes the jar, and is not in it. -->
+          <execution>
+            <id>packaging</id>
+            <goals>
+              <goal>compile</goal>
+            </goals>
+            <configuration>
+              <compileSourceRoots>
+                <root>${project.basedir}/src/packaging/java</root>
               </compileSourceRoots>
             </configuration>
           </execution>
@@ -75,6 +123,9 @@
               <executable>${java.home}/bin/java</executable>
               <arguments>
                 <argument>-XX:TieredStopAtLevel=1</argument>
+                <!-- The agent opens these to Chronicle as it starts; the link check needs them too. -->
+                <argument>--add-exports=java.base/sun.nio.ch=ALL-UNNAMED</argument>
+                <argument>--add-exports=java.base/jdk.internal.misc=ALL-UNNAMED</argument>
                 <argument>-cp</argument>
                 <classpath/>
                 <argument>dev.hiptrace.packaging.AgentJar</argument>

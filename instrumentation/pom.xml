@@ -10,6 +10,12 @@
   <artifactId>hiptrace-instrumentation</artifactId>
   <description>Finds Java code that calls GPUs and wraps it in scopes.</description>
 
+  <properties>
+    <!-- It runs inside the application's JVM. -->
+    <maven.compiler.release>8</maven.compiler.release>
+    <maven.compiler.testRelease>22</maven.compiler.testRelease>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.hiptrace</groupId>

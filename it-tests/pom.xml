@@ -94,6 +94,25 @@
   <build>
     <plugins>
       <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <!-- The programs that are traced on every JDK. -->
+          <execution>
+            <id>java8</id>
+            <phase>process-test-resources</phase>
+            <goals>
+              <goal>testCompile</goal>
+            </goals>
+            <configuration>
+              <testRelease>8</testRelease>
+              <compileSourceRoots>
+                <root>${project.basedir}/src/java8/java</root>
+              </compileSourceRoots>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <!-- With these, Testcontainers needs no image from a registry, and no network. -->

@@ -22,6 +22,9 @@
 #define SOME_CALLS __attribute__((noinline))
 #define FEW_CALLS __attribute__((cold, noinline))
 
+/* The loader finds the probe under this name, although its file is gone. A child process finds nothing. */
+#define PROBE_SONAME "libhiptrace.so"
+
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
 #define NS_PER_MS UINT64_C(1000000)

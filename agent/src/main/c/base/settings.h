@@ -3,7 +3,7 @@
 
 typedef enum { STACKS_AUTO, STACKS_ALL, STACKS_OFF } Stacks;
 
-/* Set once, before any callback can run. The Java class Probe fills it, in this order. */
+/* Set once, before any callback can run. The Java class NativeProbe fills the numbers, in this order. */
 typedef struct {
   uint64_t annotate_only;
   uint64_t stacks;

@@ -1,8 +1,9 @@
-/* What the Java class Probe calls through FFM, and documents. Each takes and returns 64-bit words, so that Java links
- * one shape of downcall and not twenty. */
+/* What the Java interface Probe documents. Each function takes up to two 64-bit words and returns one. */
 #include <dlfcn.h>
 #include <signal.h>
+#include <unistd.h>
 
+#include "base/clock_offset.h"
 #include "base/settings.h"
 #include "entry/backends.h"
 #include "entry/events.h"
@@ -23,9 +24,15 @@
 #include "store/status.h"
 #include "store/windows.h"
 
-EXPORTED const char* hiptrace_open(const char* folder, const char* api_patterns, const Settings* chosen) {
-  settings = *chosen;
-  settings_select_apis(api_patterns);
+EXPORTED void hiptrace_configure(const Settings* chosen) { memcpy(&settings, chosen, offsetof(Settings, cupti_path)); }
+
+EXPORTED void hiptrace_select_apis(const char* patterns) { settings_select_apis(patterns); }
+
+EXPORTED void hiptrace_name_cupti(const char* path) { settings.cupti_path = strdup(path); }
+
+EXPORTED uint64_t hiptrace_text_length(const char* text) { return strlen(text); }
+
+EXPORTED const char* hiptrace_open(const char* folder) {
   const int error = session_open(folder);
   if (!error && settings.gc_pauses) events_record_gc_pauses();
   return error ? strerror(error) : NULL;
@@ -35,17 +42,32 @@ EXPORTED uint64_t hiptrace_is_open(void) { return trace_is_open(); }
 
 EXPORTED void hiptrace_fail(const char* reason) { fail(reason); }
 
-EXPORTED void hiptrace_define(uint64_t kind, const char* text, uint64_t length) {
-  define((DefinitionKind)kind, 0, 0, text, length);
+EXPORTED void hiptrace_define_process(const char* text, uint64_t length) {
+  define(DEFINITION_PROCESS, 0, 0, text, length);
 }
 
 EXPORTED void hiptrace_notice(const char* text) { notice("%s", text); }
 
 EXPORTED uint64_t hiptrace_now_ns(void) { return now_ns(); }
 
-EXPORTED void* hiptrace_status(void) { return status_words(); }
+EXPORTED uint64_t hiptrace_pid(void) { return (uint64_t)getpid(); }
 
-EXPORTED const void* hiptrace_tracing(void) { return (const void*)&tracing; }
+static uint64_t wall_now_ns(void) { return clock_ns(CLOCK_REALTIME); }
+
+EXPORTED int64_t hiptrace_epoch_offset_ns(void) {
+  _Atomic int64_t to_trace_ns = 0;
+  clock_offset_measure(&to_trace_ns, wall_now_ns);
+  return -to_trace_ns;
+}
+
+EXPORTED uint64_t hiptrace_status(uint64_t word) { return status_get((StatusWord)word); }
+
+EXPORTED void hiptrace_set_status(uint64_t word, uint64_t value) { status_set((StatusWord)word, value); }
+
+/* Not a function: Java reads the flag before each of HIP's. */
+EXPORTED const _Atomic Tracing* const hiptrace_tracing = &tracing;
+
+EXPORTED uint64_t hiptrace_chunk_word(uint64_t index, uint64_t word) { return rings_chunks()[index].words[word]; }
 
 EXPORTED void* hiptrace_chunks(void) { return rings_chunks(); }
 
@@ -84,14 +106,15 @@ EXPORTED void hiptrace_set_classes_changing(uint64_t changing) { stacks_set_chan
 
 typedef struct {
   uint64_t cause, begin_ns, duration_ns, thread_id;
+  char detail[];
 } JvmPause;
 
-EXPORTED void hiptrace_jvm_pause(const JvmPause* pause, const char* detail) {
+EXPORTED void hiptrace_jvm_pause(const JvmPause* pause) {
   Carrier* writer = carrier();
   if (!writer || !windows_overlap(pause->begin_ns)) return;
   const uint64_t fields[] = {[FIELD_BEGIN_NS] = pause->begin_ns,
                              [FIELD_DURATION_NS] = pause->duration_ns,
-                             [FIELD_NAME] = define_text(DEFINITION_LABEL, detail),
+                             [FIELD_NAME] = define_text(DEFINITION_LABEL, pause->detail),
                              [FIELD_THREAD_ID] = pause->thread_id,
                              [FIELD_PAUSE_CAUSE] = pause->cause};
   ring_write(&writer->ring, RECORD_JVM_PAUSE, fields, COUNT_OF(fields), NULL);

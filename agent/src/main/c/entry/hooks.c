@@ -5,6 +5,7 @@
 #include "base/settings.h"
 #include "entry/backends.h"
 #include "entry/events.h"
+#include "entry/jni_bridge.h"
 #include "hip/calls.h"
 #include "jvm/jvm.h"
 #include "jvm/opener.h"
@@ -50,6 +51,8 @@ static jstring connect_jvm(JNIEnv* jni, jclass hooks, jboolean annotate_only) {
   events_start();
   return NULL;
 }
+
+static jobjectArray loaded_classes(JNIEnv* jni, jclass hooks) { return jvm_loaded_classes(jni); }
 
 static jstring preload(JNIEnv* jni, jclass hooks, jstring path) {
   Label text;
@@ -203,6 +206,8 @@ static void record_unseen(JNIEnv* jni, jclass hooks, jint api, jint result) {
 
 static const JNINativeMethod NATIVES[] = {
     {"connect", "(Z)" STRING, connect_jvm},
+    {"registerBridge", "(Ljava/lang/Class;)V", jni_bridge_register},
+    {"loadedClasses", "()[Ljava/lang/Class;", loaded_classes},
     {"preload", "(" STRING ")" STRING, preload},
     {"loadAnnotator", "()V", load_annotator},
     {"discover", "()V", discover},

@@ -1,5 +1,7 @@
 #include "entry/native_methods.h"
 
+#include <dlfcn.h>
+
 #include "entry/backends.h"
 #include "entry/native_stubs.h"
 
@@ -23,9 +25,14 @@ static bool is_application_method(jvmtiEnv* env, JNIEnv* jni, jmethodID method) 
          loader;
 }
 
+static bool is_in_probe(void* address) {
+  Dl_info theirs, ours;
+  return dladdr(address, &theirs) && dladdr(stub_targets, &ours) && theirs.dli_fbase == ours.dli_fbase;
+}
+
 void JNICALL native_method_bound(jvmtiEnv* env, JNIEnv* jni, jthread thread, jmethodID method, void* address,
                                  void** new_address) {
-  if (!is_application_method(env, jni, method)) return;
+  if (!is_application_method(env, jni, method) || is_in_probe(address)) return;
   backends_discover(jni);
 #ifdef __x86_64__
   static atomic_size_t stubs_used;

@@ -114,3 +114,16 @@ bool jvm_is_virtual_thread(JNIEnv* jni) {
   (*jni)->DeleteLocalRef(jni, thread);
   return is_virtual;
 }
+
+jobjectArray jvm_loaded_classes(JNIEnv* jni) {
+  /* The most that HotSpot grants. It is only a promise, and takes no memory. */
+  enum { LOCAL_REFERENCES = 1 << 16 };
+  if ((*jni)->PushLocalFrame(jni, LOCAL_REFERENCES)) return NULL;
+  jint count = 0;
+  jclass* classes = NULL;
+  (*jvmti)->GetLoadedClasses(jvmti, &count, &classes);
+  jobjectArray all = (*jni)->NewObjectArray(jni, count, (*jni)->FindClass(jni, "java/lang/Class"), NULL);
+  for (jint i = 0; all && i < count; i++) (*jni)->SetObjectArrayElement(jni, all, i, classes[i]);
+  (*jvmti)->Deallocate(jvmti, (unsigned char*)classes);
+  return (*jni)->PopLocalFrame(jni, all);
+}

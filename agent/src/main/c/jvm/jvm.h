@@ -23,4 +23,7 @@ bool jvm_set_thread_data(void* data);
 /* Returns the current Java thread's id. */
 uint64_t jvm_describe_thread(JNIEnv* jni, char* name, size_t size);
 
+/* Returns null with an exception pending if memory has run out. */
+jobjectArray jvm_loaded_classes(JNIEnv* jni);
+
 bool jvm_is_virtual_thread(JNIEnv* jni);

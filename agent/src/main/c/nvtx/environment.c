@@ -5,12 +5,9 @@
 #include "nvtx/api.h"
 #include "store/notices.h"
 
-/* The probe's soname, under which the loader finds it although its file is gone. A child process finds nothing. */
-#define OWN_NAME "libhiptrace.so"
-
 const char* nvtx_other_tool(void) {
   const char* tool = getenv(NVTX_VARIABLE);
-  return tool && *tool && strcmp(tool, OWN_NAME) != 0 ? tool : NULL;
+  return tool && *tool && strcmp(tool, PROBE_SONAME) != 0 ? tool : NULL;
 }
 
 void nvtx_invite(void) {
@@ -23,6 +20,6 @@ void nvtx_invite(void) {
   char** larger = calloc(count + 2, sizeof *larger);
   if (!larger) return;
   if (count) memcpy(larger, environ, count * sizeof *larger);
-  larger[count] = NVTX_VARIABLE "=" OWN_NAME;
+  larger[count] = NVTX_VARIABLE "=" PROBE_SONAME;
   __atomic_store_n(&environ, larger, __ATOMIC_RELEASE);
 }

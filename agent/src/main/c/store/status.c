@@ -40,5 +40,3 @@ FEW_CALLS void status_left_out(StatusWord what) {
 }
 
 uint64_t status_get(StatusWord word) { return status ? status[word] : 0; }
-
-void* status_words(void) { return status; }

@@ -17,4 +17,3 @@ void status_add(StatusWord word, uint64_t count);
 void status_left_out(StatusWord what);
 
 uint64_t status_get(StatusWord word);
-void* status_words(void);

@@ -85,7 +85,10 @@ public final class Hiptrace {
     Recorder.resume();
   }
 
-  /** Waits, for two seconds at most, until the GPU work launched so far is in the trace. */
+  /**
+   * Waits until the GPU work launched so far is in the trace: up to two seconds for the GPU, and
+   * then up to ten for the disk.
+   */
   public static void flush() {
     Recorder.flush();
   }

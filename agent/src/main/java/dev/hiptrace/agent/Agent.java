@@ -2,14 +2,19 @@ package dev.hiptrace.agent;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.hiptrace.agent.jdk.Jdk;
+import dev.hiptrace.agent.learning.Retransformation;
+import dev.hiptrace.agent.messages.Messages;
+import dev.hiptrace.agent.messages.Notices;
 import dev.hiptrace.agent.options.OptionException;
 import dev.hiptrace.agent.options.Options;
 import dev.hiptrace.agent.probe.ProbeLibrary;
+import dev.hiptrace.hooks.HiptraceHooks;
 import dev.hiptrace.instrumentation.MethodPatterns;
 import dev.hiptrace.instrumentation.Transformer;
 import java.io.IOException;
 import java.lang.instrument.Instrumentation;
-import java.util.List;
+import java.util.Collections;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -73,14 +78,24 @@ public final class Agent implements Transformer.Host {
 
   private void install(boolean attached) {
     instrumentation.addTransformer(transformer, true);
-    for (Class<?> loaded : instrumentation.getAllLoadedClasses()) {
+    for (Class<?> loaded : loadedEarlier(attached)) {
       if (transformer.mustPatch(loaded) || (attached && transformer.mayBeIncluded(loaded))) {
-        Retransformation.run(instrumentation, List.of(loaded), this);
+        Retransformation.run(instrumentation, Collections.singletonList(loaded), notices);
       }
     }
     if ((attached || options.preload != null) && loadProbe()) {
       requireNonNull(tracer).startEarly();
     }
+  }
+
+  /** At a JVM's start, an agent before this one may have loaded FFM's linker. */
+  private Class<?>[] loadedEarlier(boolean attached) {
+    if (attached) {
+      return loadProbe() ? HiptraceHooks.loadedClasses() : new Class<?>[0];
+    }
+    return Jdk.release() >= Jdk.FIRST_WITH_LINKER
+        ? instrumentation.getAllLoadedClasses()
+        : new Class<?>[0];
   }
 
   @Override
@@ -91,8 +106,9 @@ public final class Agent implements Transformer.Host {
   private synchronized boolean loadProbeOnce() {
     if (tracer == null && failure == null) {
       try {
-        ProbeLibrary.defineHooks(instrumentation);
-        tracer = Tracer.load(options, instrumentation, transformer, notices, this);
+        Jdk jdk = Jdk.running();
+        ProbeLibrary.defineHooks(jdk, instrumentation);
+        tracer = new Tracer(options, jdk, instrumentation, transformer, notices).load();
       } catch (IOException | ReflectiveOperationException | RuntimeException | LinkageError e) {
         failure = Messages.reason(e);
         Messages.say(Messages.tracingIsOff(failure));
@@ -117,7 +133,12 @@ public final class Agent implements Transformer.Host {
 
   @Override
   public void warn(String text) {
-    Messages.say(text);
-    notices.add(text);
+    notices.warn(text);
+  }
+
+  @Override
+  public void time(
+      int method, String className, String methodName, String name, @Nullable String group) {
+    HiptraceHooks.time(method, className, methodName, name, group);
   }
 }

@@ -1,5 +1,8 @@
 package dev.hiptrace.agent;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.hiptrace.agent.messages.Messages;
 import dev.hiptrace.agent.options.OptionException;
 import dev.hiptrace.agent.session.Session;
 import java.io.IOException;
@@ -7,6 +10,7 @@ import java.lang.instrument.Instrumentation;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.nio.file.Paths;
 import java.nio.file.StandardOpenOption;
 
 /**
@@ -21,7 +25,7 @@ final class AttachRequest {
   AttachRequest(String arguments) {
     String[] lines = arguments.split("\n", 4);
     command = lines[1];
-    answerFile = Path.of(lines[2]);
+    answerFile = Paths.get(lines[2]);
     options = lines[3];
   }
 
@@ -37,7 +41,8 @@ final class AttachRequest {
       answer = "error\n" + e.getMessage();
     }
     try {
-      Files.writeString(answerFile, answer, StandardOpenOption.WRITE, LinkOption.NOFOLLOW_LINKS);
+      Files.write(
+          answerFile, answer.getBytes(UTF_8), StandardOpenOption.WRITE, LinkOption.NOFOLLOW_LINKS);
     } catch (IOException e) {
       Messages.say(
           "cannot answer hiptrace attach in " + answerFile + " (" + Messages.reason(e) + ").");
@@ -51,7 +56,7 @@ final class AttachRequest {
       agent = Agent.launch(options, instrumentation, true);
     } else if (agent == null) {
       return command.equals("status") ? "ok\nnot traced" : "error\nit is not traced; use start";
-    } else if (!options.isBlank()) {
+    } else if (!options.trim().isEmpty()) {
       return "error\nthe agent is loaded already, and its options cannot change";
     }
     if (!command.equals("status")) {
@@ -66,15 +71,12 @@ final class AttachRequest {
     if (failure != null || session == null) {
       return failure != null ? "error\n" + failure : "ok\nwaiting for the first use of a GPU";
     }
-    switch (command) {
-      case "start", "resume" -> {
-        if (!launches) {
-          session.resume();
-        }
-      }
-      case "pause" -> session.pause();
-      case "stop" -> session.stop();
-      default -> {}
+    if (command.equals("pause")) {
+      session.pause();
+    } else if (command.equals("stop")) {
+      session.stop();
+    } else if (command.equals("resume") || (command.equals("start") && !launches)) {
+      session.resume();
     }
     return "ok\n" + session.describe();
   }

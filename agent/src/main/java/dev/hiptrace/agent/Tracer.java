@@ -1,58 +1,64 @@
 package dev.hiptrace.agent;
 
+import dev.hiptrace.agent.jdk.Jdk;
+import dev.hiptrace.agent.messages.Messages;
+import dev.hiptrace.agent.messages.Notices;
 import dev.hiptrace.agent.options.Options;
-import dev.hiptrace.agent.probe.Downcalls;
+import dev.hiptrace.agent.probe.HandleWrapper;
 import dev.hiptrace.agent.probe.ProbeLibrary;
-import dev.hiptrace.agent.session.Learner;
 import dev.hiptrace.agent.session.Session;
 import dev.hiptrace.hooks.HiptraceHooks;
 import dev.hiptrace.hooks.HiptraceListener;
 import dev.hiptrace.instrumentation.Transformer;
 import java.io.IOException;
-import java.lang.foreign.FunctionDescriptor;
-import java.lang.foreign.Linker;
-import java.lang.foreign.MemorySegment;
 import java.lang.instrument.Instrumentation;
 import java.lang.invoke.MethodHandle;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.Set;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
 /** The agent once the probe is loaded: it answers the hooks, and opens the trace when asked. */
 final class Tracer implements HiptraceListener {
+  /** The frames between the application and {@link #callerName}. */
+  private final Set<String> ownClasses =
+      new HashSet<>(
+          Arrays.asList(
+              Tracer.class.getName(),
+              HiptraceHooks.class.getName(),
+              "dev.hiptrace.Recorder",
+              "dev.hiptrace.Hiptrace"));
+
   private final Options options;
+  private final Jdk jdk;
   private final Instrumentation instrumentation;
   private final Transformer transformer;
   private final Notices notices;
-  private final Transformer.Host host;
 
   /** Unlike a monitor, it does not pin a virtual thread on JDK 22 and 23. */
   private final ReentrantLock starting = new ReentrantLock();
 
+  private volatile @Nullable HandleWrapper handles;
   private volatile @Nullable Session session;
   private volatile @Nullable String failure;
 
-  private Tracer(
+  Tracer(
       Options options,
+      Jdk jdk,
       Instrumentation instrumentation,
       Transformer transformer,
-      Notices notices,
-      Transformer.Host host) {
+      Notices notices) {
     this.options = options;
+    this.jdk = jdk;
     this.instrumentation = instrumentation;
     this.transformer = transformer;
     this.notices = notices;
-    this.host = host;
   }
 
-  static Tracer load(
-      Options options,
-      Instrumentation instrumentation,
-      Transformer transformer,
-      Notices notices,
-      Transformer.Host host)
-      throws IOException, ReflectiveOperationException {
-    Tracer tracer = new Tracer(options, instrumentation, transformer, notices, host);
-    HiptraceHooks.install(tracer);
+  /** Loads the probe. */
+  Tracer load() throws IOException, ReflectiveOperationException {
+    HiptraceHooks.install(this);
     ProbeLibrary.load(options.out);
     String missing = HiptraceHooks.connect(options.annotateOnly());
     if (missing != null) {
@@ -61,8 +67,8 @@ final class Tracer implements HiptraceListener {
     if (options.annotateOnly()) {
       HiptraceHooks.loadAnnotator();
     }
-    ExitHook.register(tracer);
-    return tracer;
+    ExitHook.register(this);
+    return this;
   }
 
   /** Opens the trace without waiting for the application's next native call. */
@@ -70,7 +76,7 @@ final class Tracer implements HiptraceListener {
     String error =
         options.preload == null ? null : HiptraceHooks.preload(options.preload.toString());
     if (error != null) {
-      host.warn(
+      notices.warn(
           "cannot load preload=" + options.preload + " (" + error + "); going on without it.");
       return;
     }
@@ -83,11 +89,13 @@ final class Tracer implements HiptraceListener {
     starting.lock();
     try {
       if (session == null && failure == null && starting.getHoldCount() == 1) {
-        session =
-            new Session(
-                options, instrumentation, notices, new Learner(instrumentation, transformer, host));
+        session = new Session(options, jdk, instrumentation, transformer, notices);
       }
-    } catch (IOException | RuntimeException | LinkageError | VirtualMachineError e) {
+    } catch (IOException
+        | ReflectiveOperationException
+        | RuntimeException
+        | LinkageError
+        | VirtualMachineError e) {
       String reason = Messages.reason(e);
       failure =
           e instanceof IOException
@@ -126,33 +134,20 @@ final class Tracer implements HiptraceListener {
 
   @Override
   public @Nullable String callerName() {
-    return StackWalker.getInstance()
-        .walk(frames -> frames.dropWhile(Tracer::isOurs).findFirst())
-        .map(frame -> frame.getClassName() + "." + frame.getMethodName())
-        .orElse(null);
-  }
-
-  private static boolean isOurs(StackWalker.StackFrame frame) {
-    String name = frame.getClassName();
-    return name.equals(Tracer.class.getName())
-        || name.equals(HiptraceHooks.class.getName())
-        || name.equals("dev.hiptrace.Recorder")
-        || name.equals("dev.hiptrace.Hiptrace");
+    return jdk.callerOf(ownClasses);
   }
 
   @Override
   public MethodHandle linked(
       MethodHandle handle, @Nullable Object symbol, Object descriptor, Object[] linkerOptions) {
-    if (ProbeLibrary.isLinking()) {
-      return handle;
-    }
     try {
-      return Downcalls.wrap(
-          handle,
-          (MemorySegment) symbol,
-          (FunctionDescriptor) descriptor,
-          (Linker.Option[]) linkerOptions);
-    } catch (RuntimeException | LinkageError e) {
+      HandleWrapper wrapper = handles;
+      if (wrapper == null) {
+        wrapper = ProbeLibrary.handleWrapper();
+        handles = wrapper;
+      }
+      return wrapper.wrap(handle, symbol, descriptor, linkerOptions);
+    } catch (ReflectiveOperationException | RuntimeException | LinkageError e) {
       notices.add("a downcall handle of type " + handle.type() + " is not instrumented: " + e);
       return handle;
     }

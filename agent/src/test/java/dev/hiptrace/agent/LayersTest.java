@@ -12,6 +12,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -28,6 +29,42 @@ class LayersTest {
           Set.of("record"),
           Set.of("hip", "cuda", "roctx", "nvtx"),
           Set.of("entry"));
+
+  private static final List<Set<String>> AGENT_LAYERS =
+      List.of(
+          Set.of("messages", "options", "jdk"),
+          Set.of("probe"),
+          Set.of("ffm", "drain", "learning"),
+          Set.of("session"),
+          Set.of("agent"));
+
+  @Test
+  void theAgentsPackagesUseOnlyLowerOnes() throws IOException {
+    Map<String, Set<String>> uses = new TreeMap<>();
+    for (Path file : agentSources()) {
+      // A class that is loaded by name is in a string, and is not used by this one's code.
+      List<String> used = matches("[ (<]dev\\.hiptrace\\.agent\\.([\\w.]+)", file);
+      uses.put(
+          file.getParent().getFileName() + "/" + file.getFileName(),
+          used.stream()
+              .map(
+                  name ->
+                      Character.isUpperCase(name.charAt(0))
+                          ? "agent/" + name
+                          : name.replace('.', '/'))
+              .collect(Collectors.toSet()));
+    }
+
+    assertThat(uses.get("agent/Tracer.java")).contains("session/Session");
+    assertThat(wrongUses(uses, AGENT_LAYERS)).isEmpty();
+  }
+
+  private static List<Path> agentSources() throws IOException {
+    return files(Path.of("src")).stream()
+        .filter(
+            file -> !file.startsWith("src/test") && file.toString().contains("/hiptrace/agent/"))
+        .toList();
+  }
 
   @Test
   void theProbesIncludesPointToLowerLayers() throws IOException {

@@ -82,10 +82,6 @@ public final class HiptraceHooks {
     }
   }
 
-  public static boolean isTimed(int method) {
-    return TIMED[method];
-  }
-
   public static MethodHandle linked(
       MethodHandle handle, @Nullable Object symbol, Object descriptor, Object[] options) {
     return agent().linked(handle, symbol, descriptor, options);
@@ -134,6 +130,14 @@ public final class HiptraceHooks {
 
   /** Returns what the JVM lacks, or null. */
   public static native @Nullable String connect(boolean annotateOnly);
+
+  /** Gives the agent's {@code JniBridge} its native methods. */
+  public static native void registerBridge(Class<?> bridge);
+
+  /**
+   * As {@code Instrumentation.getAllLoadedClasses}, of which {@code -Xcheck:jni} warns on old JDKs.
+   */
+  public static native Class<?>[] loadedClasses();
 
   /** Loads a library. Returns why it could not, or null. */
   public static native @Nullable String preload(String path);

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -37,13 +38,13 @@ final class LookAhead {
         }
       }
     }
-    return leavesJava ? found : List.of();
+    return leavesJava ? found : Collections.emptyList();
   }
 
   private static void read(String name, ClassLoader loader, List<ClassScan> into) {
     try (InputStream in = loader.getResourceAsStream(name + ".class")) {
       if (in != null) {
-        into.add(new ClassScan(in.readAllBytes()));
+        into.add(new ClassScan(Streams.readAll(in)));
       }
     } catch (IOException | RuntimeException unreadable) {
       // Stack walks will find it if it matters.

@@ -96,7 +96,9 @@ final class MethodModel extends MethodVisitor {
   @Override
   public void visitInsn(int opcode) {
     returns += opcode >= Opcodes.IRETURN && opcode <= Opcodes.RETURN ? 1 : 0;
-    if (opcode == Opcodes.ATHROW && !calls.isEmpty() && calls.getLast().name.equals("<init>")) {
+    if (opcode == Opcodes.ATHROW
+        && !calls.isEmpty()
+        && calls.get(calls.size() - 1).name.equals("<init>")) {
       for (Call call : calls.subList(callsBeforeObject, calls.size())) {
         call.makesException = true;
       }
@@ -126,7 +128,8 @@ final class MethodModel extends MethodVisitor {
   public void visitInvokeDynamicInsn(
       String callee, String descriptor, Handle bootstrap, Object... arguments) {
     for (Object argument : arguments) {
-      if (argument instanceof Handle target) {
+      if (argument instanceof Handle) {
+        Handle target = (Handle) argument;
         Call body = new Call(target.getOwner(), target.getName(), line);
         calls.add(body);
         lambdas.put(body, new Call(Type.getReturnType(descriptor).getInternalName(), callee, line));

@@ -1,7 +1,8 @@
 package dev.hiptrace.instrumentation;
 
-import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNull;
 
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -14,16 +15,32 @@ import net.bytebuddy.jar.asm.Opcodes;
  * Methods go by class and name: overloads, and classes of one name in two loaders, count as one.
  */
 final class Reach {
-  private final Map<String, Set<String>> methodsByClass = new ConcurrentHashMap<>();
+  static final int MAX_METHODS = 1 << 17;
 
-  /** Returns false if this was known. */
-  boolean add(String owner, String method) {
-    Set<String> fresh = ConcurrentHashMap.newKeySet();
-    return requireNonNullElse(methodsByClass.putIfAbsent(owner, fresh), fresh).add(method);
+  private final Map<String, Set<String>> methodsByClass = new ConcurrentHashMap<>();
+  private final Transformer.Host host;
+  private int count;
+
+  Reach(Transformer.Host host) {
+    this.host = host;
+  }
+
+  /** Returns false if this was known, or there is no room. */
+  synchronized boolean add(String owner, String method) {
+    if (contains(owner, method)) {
+      return false;
+    } else if (count == MAX_METHODS) {
+      host.notice(
+          MAX_METHODS + " methods may lead to a GPU, which is the limit; no more get a scope");
+      return false;
+    }
+    count++;
+    methodsByClass.putIfAbsent(owner, ConcurrentHashMap.newKeySet());
+    return requireNonNull(methodsByClass.get(owner)).add(method);
   }
 
   boolean contains(String owner, String method) {
-    return methodsByClass.getOrDefault(owner, Set.of()).contains(method);
+    return methodsByClass.getOrDefault(owner, Collections.emptySet()).contains(method);
   }
 
   /** Whether a class is, or refers to, one with such methods. */
@@ -58,7 +75,7 @@ final class Reach {
   private boolean inherit(ClassModel model) {
     boolean grew = false;
     for (String supertype : model.supertypes) {
-      for (String method : methodsByClass.getOrDefault(supertype, Set.of())) {
+      for (String method : methodsByClass.getOrDefault(supertype, Collections.emptySet())) {
         grew |=
             ClassScan.isApplicationClass(supertype)
                 && !method.startsWith("<")

@@ -1,5 +1,6 @@
 package dev.hiptrace.instrumentation;
 
+import dev.hiptrace.hooks.HiptraceHooks;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -149,7 +150,7 @@ final class ScopeAdvice extends MethodVisitor {
         slots += Opcodes.LONG.equals(local) || Opcodes.DOUBLE.equals(local) ? 1 : 0;
       }
       all.addAll(Collections.nCopies(chainLocal - slots, Opcodes.TOP));
-      all.addAll(List.of(CHAIN, Opcodes.LONG, Opcodes.INTEGER));
+      Collections.addAll(all, CHAIN, Opcodes.LONG, Opcodes.INTEGER);
     }
     super.visitFrame(type, all.size(), all.toArray(), depth, stack);
   }

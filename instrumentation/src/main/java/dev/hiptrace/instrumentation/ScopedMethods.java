@@ -1,6 +1,7 @@
 package dev.hiptrace.instrumentation;
 
 import dev.hiptrace.hooks.HiptraceHooks;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
@@ -15,7 +16,13 @@ final class ScopedMethods {
   /** A stack walk names a method but not its overload, so ranges learned from one go to all. */
   private final Set<String> learnedCallers = new HashSet<>();
 
+  private final BitSet timed = new BitSet();
+  private final Transformer.Host host;
   private int count;
+
+  ScopedMethods(Transformer.Host host) {
+    this.host = host;
+  }
 
   /** Returns a negative number once there are too many. */
   synchronized int idOf(String owner, String method, String descriptor) {
@@ -36,7 +43,7 @@ final class ScopedMethods {
   }
 
   synchronized boolean hasRanges(String owner, String method) {
-    return overloads(owner, method).values().stream().anyMatch(HiptraceHooks::isTimed);
+    return overloads(owner, method).values().stream().anyMatch(timed::get);
   }
 
   synchronized void learnCaller(String owner, String method) {
@@ -47,10 +54,10 @@ final class ScopedMethods {
   }
 
   /** An empty name stands for the method's own; a group makes every range count. */
-  static void time(int id, String owner, String method, String name, @Nullable String group) {
+  synchronized void time(int id, String owner, String method, String name, @Nullable String group) {
     String className = Scopes.dotted(owner);
-    HiptraceHooks.time(
-        id, className, method, name.isEmpty() ? className + "." + method : name, group);
+    timed.set(id);
+    host.time(id, className, method, name.isEmpty() ? className + "." + method : name, group);
   }
 
   private Map<String, Integer> overloads(String owner, String method) {

@@ -1,8 +1,8 @@
 package dev.hiptrace.instrumentation;
 
 import dev.hiptrace.hooks.HiptraceHooks;
+import java.util.Collections;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -33,7 +33,7 @@ final class Scopes {
   /** Returns null if no method needs a scope. */
   byte @Nullable [] apply(ClassScan scan, boolean nearGpu) {
     ClassModel model = new ClassModel(scan);
-    reach.analyse(List.of(model), nearGpu);
+    reach.analyse(Collections.singletonList(model), nearGpu);
     // A binding's method often has a second line that leads to a GPU, to check the first.
     int linesForRange = model.isBinding() ? 3 : 2;
     Map<MethodModel, Integer> chosen = new HashMap<>();
@@ -57,7 +57,7 @@ final class Scopes {
       if (isNamed
           || reach.reachingLines(method, nearGpu) >= linesForRange
           || methods.isLearnedCaller(model.name, method.name)) {
-        ScopedMethods.time(id, model.name, method.name, method.tracedName, method.tracedGroup);
+        methods.time(id, model.name, method.name, method.tracedName, method.tracedGroup);
       }
     }
     return chosen.isEmpty()

@@ -1,8 +1,10 @@
 package dev.hiptrace.instrumentation;
 
+import dev.hiptrace.hooks.HiptraceHooks;
 import java.lang.instrument.ClassFileTransformer;
 import java.security.ProtectionDomain;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;
@@ -24,16 +26,21 @@ public final class Transformer implements ClassFileTransformer {
 
     /** Tells the user too. */
     void warn(String text);
+
+    /** As {@link HiptraceHooks#time}. */
+    void time(int method, String className, String methodName, String name, @Nullable String group);
   }
 
-  private static final Set<String> API =
-      Set.of("dev/hiptrace/Hiptrace", "dev/hiptrace/Range", "dev/hiptrace/Traced");
+  private static final Patch[] PATCHES = {new LinkerPatch(), new RecorderPatch()};
+
+  private static final List<String> API =
+      Arrays.asList("dev/hiptrace/Hiptrace", "dev/hiptrace/Range", "dev/hiptrace/Traced");
 
   private final Host host;
   private final MethodPatterns included;
-  private final Reach reach = new Reach();
+  private final Reach reach;
   private final LookAhead lookAhead = new LookAhead();
-  private final ScopedMethods methods = new ScopedMethods();
+  private final ScopedMethods methods;
   private final MethodPatterns excluded;
 
   /** Classes whose native methods and method handles are taken to be a GPU's. */
@@ -41,6 +48,8 @@ public final class Transformer implements ClassFileTransformer {
 
   public Transformer(Host host, MethodPatterns included, MethodPatterns excluded) {
     this.host = host;
+    reach = new Reach(host);
+    methods = new ScopedMethods(host);
     this.included = included;
     this.excluded = excluded;
   }
@@ -55,24 +64,32 @@ public final class Transformer implements ClassFileTransformer {
     if (name == null) {
       return null;
     }
+    Patch patch = patchFor(name);
     try {
-      if (name.equals(LinkerPatch.TARGET)) {
-        return host.loadProbe() ? LinkerPatch.apply(bytes) : null;
-      } else if (name.equals(RecorderPatch.TARGET)) {
-        return host.loadProbe() ? RecorderPatch.apply(bytes) : null;
+      if (patch != null) {
+        return host.loadProbe() ? patch.apply(bytes) : null;
       }
       return loader != null && isApplication(loader, name)
           ? addScopes(loader, name, new ClassScan(bytes), redefined == null)
           : null;
     } catch (RuntimeException | LinkageError | StackOverflowError failure) {
       String text = Scopes.dotted(name) + " is not instrumented: " + reason(failure);
-      if (name.equals(LinkerPatch.TARGET)) {
-        host.warn(text + ". GPU calls through FFM may be missed.");
+      if (patch != null) {
+        host.warn(text + ". " + patch.loss + ".");
       } else {
         host.notice(text);
       }
       return null;
     }
+  }
+
+  private static @Nullable Patch patchFor(String name) {
+    for (Patch patch : PATCHES) {
+      if (patch.target.equals(name) && patch.fitsThisJdk()) {
+        return patch;
+      }
+    }
+    return null;
   }
 
   private static String reason(Throwable failure) {
@@ -82,8 +99,10 @@ public final class Transformer implements ClassFileTransformer {
   }
 
   private static boolean isApplication(ClassLoader loader, String name) {
-    return !loader.equals(Transformer.class.getClassLoader())
-        && !loader.equals(ClassLoader.getPlatformClassLoader())
+    // The agent's loader has the JDK's own for its parent.
+    ClassLoader own = Transformer.class.getClassLoader();
+    return !loader.equals(own)
+        && !loader.equals(own.getParent())
         && ClassScan.isApplicationClass(name)
         && !API.contains(name);
   }
@@ -119,9 +138,7 @@ public final class Transformer implements ClassFileTransformer {
 
   /** Whether a class that was loaded before the agent must be retransformed at once. */
   public boolean mustPatch(Class<?> loaded) {
-    String name = loaded.getName();
-    return name.equals(Scopes.dotted(LinkerPatch.TARGET))
-        || name.equals(Scopes.dotted(RecorderPatch.TARGET));
+    return patchFor(internal(loaded.getName())) != null;
   }
 
   /** Whether a class that was loaded before the agent may have methods that the user named. */

@@ -45,21 +45,6 @@ class MisconfigurationTest {
                 + "/file/traces (not a directory); set out=DIR. Tracing is off.");
   }
 
-  @Test
-  void anOldJdkIsToldSo() throws IOException {
-    Path program = folder.resolve("Hello.java");
-    Files.writeString(
-        program,
-        "class Hello { public static void main(String[] a) { System.out.println(\"hello\"); } }");
-    Path java = Build.jdk(17).resolve("bin/java");
-
-    Output output = Output.of(java, "-javaagent:" + Build.AGENT, program).succeeded();
-
-    assertThat(output.stdout()).isEqualTo("hello\n");
-    assertThat(output.stderr())
-        .matches("hiptrace: needs JDK 22 or later, and this is \\d+. Tracing is off.\n");
-  }
-
   /** The real runtime, with the number that it reports changed. */
   @Test
   void anUnknownReleaseOfHipIsLeftAlone() throws IOException {

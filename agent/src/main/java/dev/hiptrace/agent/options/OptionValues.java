@@ -2,7 +2,9 @@ package dev.hiptrace.agent.options;
 
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.nio.file.Paths;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -24,9 +26,9 @@ final class OptionValues {
     String last = "";
     for (String part : text.split(",", -1)) {
       int equals = part.indexOf('=');
-      String typed = (equals < 0 ? part : part.substring(0, equals)).strip();
+      String typed = (equals < 0 ? part : part.substring(0, equals)).trim();
       String name = Spelling.match(typed, names);
-      if (part.isBlank()) {
+      if (part.trim().isEmpty()) {
         continue;
       } else if (equals < 0 && lists.contains(last) && (name == null || name.equals("api"))) {
         name = last;
@@ -37,7 +39,7 @@ final class OptionValues {
       } else if (equals < 0) {
         throw new OptionException("the option " + name + " needs a value, as in " + name + "=...");
       }
-      put(name, unquote(part.substring(equals + 1).strip()), lists.contains(name));
+      put(name, unquote(part.substring(equals + 1).trim()), lists.contains(name));
       last = name;
     }
   }
@@ -70,7 +72,7 @@ final class OptionValues {
     }
     try {
       boolean inHome = value.equals("~") || value.startsWith("~/");
-      return Path.of(inHome ? System.getProperty("user.home") + value.substring(1) : value);
+      return Paths.get(inHome ? System.getProperty("user.home") + value.substring(1) : value);
     } catch (InvalidPathException e) {
       throw new OptionException(name + "=" + value + " is not a path here: " + e.getReason());
     }
@@ -87,11 +89,11 @@ final class OptionValues {
 
   /** The first choice is the default. */
   String choice(String name, String... choices) throws OptionException {
-    return oneOf(name, values.getOrDefault(name, choices[0]), List.of(choices));
+    return oneOf(name, values.getOrDefault(name, choices[0]), Arrays.asList(choices));
   }
 
   boolean flag(String name) throws OptionException {
-    return List.of("on", "true", "yes", "1")
+    return Arrays.asList("on", "true", "yes", "1")
         .contains(choice(name, "off", "on", "false", "true", "no", "yes", "0", "1"));
   }
 
@@ -99,9 +101,9 @@ final class OptionValues {
   List<String> choices(String name, String... choices) throws OptionException {
     List<String> chosen = new ArrayList<>();
     for (String item : list(name)) {
-      chosen.add(oneOf(name, item, List.of(choices)));
+      chosen.add(oneOf(name, item, Arrays.asList(choices)));
     }
-    return chosen.isEmpty() ? List.of(choices) : chosen;
+    return chosen.isEmpty() ? Arrays.asList(choices) : chosen;
   }
 
   private static String oneOf(String name, String typed, List<String> valid)
@@ -127,15 +129,7 @@ final class OptionValues {
       return byDefault;
     }
     double number = number(value);
-    double unitNs =
-        switch (unit(value)) {
-          case "ms", "msec", "millis", "millisecond", "milliseconds" -> 1e6;
-          case "s", "sec", "secs", "second", "seconds" -> 1e9;
-          case "m", "min", "mins", "minute", "minutes" -> 60e9;
-          case "h", "hr", "hour", "hours" -> 3600e9;
-          case "" -> number == 0 ? 0 : Double.NaN;
-          default -> Double.NaN;
-        };
+    double unitNs = number == 0 && unit(value).isEmpty() ? 0 : unitNs(unit(value));
     if (!(number * unitNs < 1e17)) {
       throw new OptionException(
           name + "=" + value + " is not a time with a unit, such as 500ms, 10s, 5min or 1h");
@@ -148,16 +142,7 @@ final class OptionValues {
     if (value == null) {
       return byDefault;
     }
-    double unitBytes =
-        switch (unit(value)) {
-          case "", "b" -> 1;
-          case "k", "kb", "ki", "kib" -> 0x1p10;
-          case "m", "mb", "mi", "mib" -> 0x1p20;
-          case "g", "gb", "gi", "gib" -> 0x1p30;
-          case "t", "tb", "ti", "tib" -> 0x1p40;
-          default -> Double.NaN;
-        };
-    double bytes = number(value) * unitBytes;
+    double bytes = number(value) * unitBytes(unit(value));
     if (!(bytes >= leastMiB * 0x1p20 && bytes <= mostMiB * 0x1p20)) {
       throw new OptionException(
           name
@@ -170,6 +155,31 @@ final class OptionValues {
               + "GB");
     }
     return Math.round(bytes);
+  }
+
+  private static double unitNs(String unit) {
+    if (isOneOf(unit, "ms", "msec", "millis", "millisecond", "milliseconds")) {
+      return 1e6;
+    } else if (isOneOf(unit, "s", "sec", "secs", "second", "seconds")) {
+      return 1e9;
+    } else if (isOneOf(unit, "m", "min", "mins", "minute", "minutes")) {
+      return 60e9;
+    }
+    return isOneOf(unit, "h", "hr", "hour", "hours") ? 3600e9 : Double.NaN;
+  }
+
+  private static double unitBytes(String unit) {
+    if (isOneOf(unit, "", "b")) {
+      return 1;
+    }
+    int power = "kmgt".indexOf(unit.charAt(0)) + 1;
+    return power > 0 && isOneOf(unit.substring(1), "", "b", "i", "ib")
+        ? Math.pow(1024, power)
+        : Double.NaN;
+  }
+
+  private static boolean isOneOf(String word, String... words) {
+    return Arrays.asList(words).contains(word);
   }
 
   private static int numberLength(String value) {
@@ -189,6 +199,6 @@ final class OptionValues {
   }
 
   private static String unit(String value) {
-    return value.substring(numberLength(value)).strip().toLowerCase(Locale.ROOT);
+    return value.substring(numberLength(value)).trim().toLowerCase(Locale.ROOT);
   }
 }

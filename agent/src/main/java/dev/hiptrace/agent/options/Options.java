@@ -1,15 +1,15 @@
 package dev.hiptrace.agent.options;
 
-import static java.util.Objects.requireNonNullElse;
-
 import java.nio.file.Path;
+import java.nio.file.Paths;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The agent's options, checked. {@code docs/options.md} describes them. */
 public final class Options {
   private static final List<String> NAMES =
-      List.of(
+      Arrays.asList(
           "out",
           "include",
           "exclude",
@@ -29,7 +29,7 @@ public final class Options {
           "jvmEvents",
           "pcSampling",
           "cupti");
-  private static final List<String> LISTS = List.of("include", "exclude", "domains", "api");
+  private static final List<String> LISTS = Arrays.asList("include", "exclude", "domains", "api");
 
   public final Path out;
   public final List<String> include;
@@ -57,7 +57,8 @@ public final class Options {
 
   public Options(String text) throws OptionException {
     OptionValues values = new OptionValues(text, NAMES, LISTS);
-    out = requireNonNullElse(values.path("out"), Path.of("hiptrace-out"));
+    Path named = values.path("out");
+    out = named == null ? Paths.get("hiptrace-out") : named;
     include = values.list("include");
     exclude = values.list("exclude");
     stacks = values.choice("stacks", "auto", "all", "off");

@@ -19,7 +19,7 @@ final class Spelling {
   }
 
   static String nearest(String typed, List<String> valid) {
-    String nearest = valid.getFirst();
+    String nearest = valid.get(0);
     for (String word : valid) {
       nearest = remoteness(typed, word) < remoteness(typed, nearest) ? word : nearest;
     }

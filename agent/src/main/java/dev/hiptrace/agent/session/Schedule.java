@@ -1,5 +1,6 @@
 package dev.hiptrace.agent.session;
 
+import dev.hiptrace.agent.jdk.Clock;
 import dev.hiptrace.agent.options.Options;
 import dev.hiptrace.agent.probe.Probe;
 import dev.hiptrace.trace.encoding.StatusWord;
@@ -8,22 +9,29 @@ import dev.hiptrace.trace.encoding.StatusWord;
 final class Schedule implements Runnable {
   private static final long TRIGGER_POLL_NS = 1_000_000;
 
+  private final Probe probe;
+  private final Clock clock;
   private final Options options;
-  private final long startNs = System.nanoTime();
+  private final long startNs;
   private boolean cancelled;
 
   /** Where to carry on after a full heap. */
   private long pastPeriodsNs;
 
-  Schedule(Options options) {
+  Schedule(Probe probe, Clock clock, Options options) {
+    this.probe = probe;
+    this.clock = clock;
+    startNs = clock.nanoTime();
     this.options = options;
   }
 
-  void start() {
-    Probe.setTracing(!options.startPaused && options.delayNs == 0);
-    if (options.delayNs > 0 || options.durationNs > 0) {
-      AgentThreads.start("schedule", this);
-    }
+  /** Whether anything is left for {@link #run} to do after {@link #begin}. */
+  boolean needsThread() {
+    return options.delayNs > 0 || options.durationNs > 0;
+  }
+
+  void begin() {
+    probe.setTracing(!options.startPaused && options.delayNs == 0);
   }
 
   /** The user has taken over. */
@@ -42,20 +50,20 @@ final class Schedule implements Runnable {
     }
   }
 
-  private static long awaitTrigger() {
-    while (StatusWords.get(StatusWord.WINDOW_BEGIN_NS) == 0) {
-      AgentThreads.rest(TRIGGER_POLL_NS);
+  private long awaitTrigger() {
+    while (probe.status(StatusWord.WINDOW_BEGIN_NS) == 0) {
+      clock.rest(TRIGGER_POLL_NS);
     }
-    return System.nanoTime();
+    return clock.nanoTime();
   }
 
   private boolean switchAt(long timeNs, boolean on) {
-    while (System.nanoTime() - timeNs < 0) {
-      AgentThreads.rest(timeNs - System.nanoTime());
+    while (clock.nanoTime() - timeNs < 0) {
+      clock.rest(timeNs - clock.nanoTime());
     }
     synchronized (this) {
       if (!cancelled) {
-        Probe.setTracing(on);
+        probe.setTracing(on);
       }
       return !cancelled;
     }

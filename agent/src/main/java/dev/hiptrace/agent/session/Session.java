@@ -1,98 +1,118 @@
 package dev.hiptrace.agent.session;
 
-import dev.hiptrace.agent.Messages;
-import dev.hiptrace.agent.Notices;
+import dev.hiptrace.agent.drain.Chronicle;
+import dev.hiptrace.agent.drain.Drain;
+import dev.hiptrace.agent.drain.Queues;
+import dev.hiptrace.agent.jdk.Clock;
+import dev.hiptrace.agent.jdk.Jdk;
+import dev.hiptrace.agent.learning.Learner;
+import dev.hiptrace.agent.messages.Messages;
+import dev.hiptrace.agent.messages.Notices;
 import dev.hiptrace.agent.options.Options;
+import dev.hiptrace.agent.probe.AgentThreads;
 import dev.hiptrace.agent.probe.Probe;
+import dev.hiptrace.agent.probe.ProbeLibrary;
+import dev.hiptrace.instrumentation.Transformer;
 import dev.hiptrace.trace.encoding.StatusWord;
 import java.io.IOException;
 import java.lang.instrument.Instrumentation;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.List;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** One trace, from the making of its folder to the JVM's exit. */
 public final class Session {
   private static final Duration OP_WAIT = Duration.ofSeconds(2);
 
+  private final Probe probe;
   private final Path folder;
   private final Drain drain;
   private final Schedule schedule;
-  private final @Nullable FlightEvents flightEvents;
+  private final @Nullable PauseSource pauses;
 
-  public Session(Options options, Instrumentation jvm, Notices notices, Learner learner)
-      throws IOException {
-    folder = TraceFolder.create(options);
+  public Session(
+      Options options, Jdk jdk, Instrumentation jvm, Transformer transformer, Notices notices)
+      throws IOException, ReflectiveOperationException {
+    probe = ProbeLibrary.connect();
+    folder = TraceFolder.create(probe, options);
 
-    Chronicle.prepare(jvm);
-    drain = new Drain(folder, options.maxBytes, notices);
-    schedule = new Schedule(options);
-    flightEvents = options.jvmEvents.equals("jfr") ? FlightEvents.start(notices) : null;
+    Chronicle.prepare(jdk, jvm, probe.pid());
+    Queues queues = new Queues(folder, options.maxBytes, jdk.newCrc32c());
+    drain = new Drain(probe, Clock.SYSTEM, folder, queues, notices);
+    AgentThreads threads = new AgentThreads(jdk, probe);
+    pauses = options.jvmEvents.equals("jfr") ? PauseSource.find(notices) : null;
+    schedule = new Schedule(probe, Clock.SYSTEM, options);
+    if (pauses != null) {
+      pauses.start(probe, threads, notices);
+    }
     Messages.say(
         (options.annotateOnly() ? "annotating for another tool; notices go to " : "tracing to ")
             + folder);
-    AgentThreads.start("drain", drain);
+    threads.start("drain", drain);
     if (!options.stacks.equals("off")) {
-      learner.start(folder);
+      threads.start("learner", new Learner(probe, folder, jvm, transformer, notices));
     }
     // Last, so that tracing stays off if no thread can be started.
-    schedule.start();
+    schedule.begin();
+    if (schedule.needsThread()) {
+      threads.start("schedule", schedule);
+    }
   }
 
   /** Returns once the work launched so far is in a queue, or the time for that is up. */
   public void flush() {
     drain.hurry();
-    Probe.flush(OP_WAIT);
+    probe.flush(OP_WAIT);
     drain.awaitPass();
   }
 
   public void pause() {
     schedule.cancel();
-    Probe.setTracing(false);
+    probe.setTracing(false);
   }
 
   /** Also after {@link #stop}, in the same trace. */
   public void resume() {
     schedule.cancel();
-    StatusWords.set(StatusWord.ENDED, 0);
-    StatusWords.set(StatusWord.LOST_NEVER_REPORTED, 0);
+    probe.setStatus(StatusWord.ENDED, 0);
+    probe.setStatus(StatusWord.LOST_NEVER_REPORTED, 0);
     drain.setStopped(false);
-    Probe.setTracing(true);
-    Probe.hold(false);
+    probe.setTracing(true);
+    probe.hold(false);
   }
 
   /** Leaves a finished trace, and a JVM that runs on. */
   public void stop() {
     schedule.cancel();
     drain.setStopped(true);
-    Probe.hold(true);
+    probe.hold(true);
     drain.hurry();
-    StatusWords.set(StatusWord.LOST_NEVER_REPORTED, Probe.isOpen() ? Probe.flush(OP_WAIT) : 0);
+    probe.setStatus(StatusWord.LOST_NEVER_REPORTED, probe.isOpen() ? probe.flush(OP_WAIT) : 0);
     drain.awaitPass();
-    StatusWords.set(StatusWord.ENDED, 1);
+    probe.setStatus(StatusWord.ENDED, 1);
   }
 
   public void finish() {
     // Without this, a reader could not tell the exit from a pause just before it.
-    if (StatusWords.get(StatusWord.WINDOW_BEGIN_NS) != 0) {
-      Probe.defineProcess(List.of("tracedToExit", "true"));
+    if (probe.status(StatusWord.WINDOW_BEGIN_NS) != 0) {
+      probe.defineProcess(Arrays.asList("tracedToExit", "true"));
     }
-    if (flightEvents != null) {
-      flightEvents.awaitEnd();
+    if (pauses != null) {
+      pauses.awaitEnd();
     }
-    Probe.closeRanges();
+    probe.closeRanges();
     stop();
     drain.close();
   }
 
   public String describe() {
-    String state = StatusWords.get(StatusWord.WINDOW_BEGIN_NS) != 0 ? "tracing" : "paused";
-    if (!Probe.isOpen()) {
+    String state = probe.status(StatusWord.WINDOW_BEGIN_NS) != 0 ? "tracing" : "paused";
+    if (!probe.isOpen()) {
       state = "failed";
-    } else if (StatusWords.get(StatusWord.ENDED) != 0) {
+    } else if (probe.status(StatusWord.ENDED) != 0) {
       state = "stopped";
     }
-    return state + "; " + StatusWords.get(StatusWord.RECORDS_QUEUED) + " records in " + folder;
+    return state + "; " + probe.status(StatusWord.RECORDS_QUEUED) + " records in " + folder;
   }
 }

@@ -1,22 +1,21 @@
 package dev.hiptrace.agent.session;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
+import dev.hiptrace.agent.jdk.PrivateFiles;
+import dev.hiptrace.agent.jdk.Resources;
 import dev.hiptrace.agent.options.Options;
 import dev.hiptrace.agent.probe.Probe;
-import dev.hiptrace.agent.probe.ProbeLibrary;
+import dev.hiptrace.instrumentation.Streams;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.DirectoryStream;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -27,9 +26,9 @@ final class TraceFolder {
 
   private TraceFolder() {}
 
-  static Path create(Options options) throws IOException {
-    String host = kernelText("/proc/sys/kernel/hostname");
-    String pid = Long.toString(ProcessHandle.current().pid());
+  static Path create(Probe probe, Options options) throws IOException {
+    String host = hostName();
+    String pid = Long.toString(probe.pid());
     LocalDateTime now =
         LocalDateTime.ofEpochSecond(Instant.now().getEpochSecond(), 0, ZoneOffset.UTC);
     // A formatter is slow to start, and toString leaves zero seconds out.
@@ -39,23 +38,23 @@ final class TraceFolder {
     Path out = Files.createDirectories(options.out.toAbsolutePath()).normalize();
     Path folder = createUnique(out, host.replace('/', '_') + "-" + pid + "-" + time);
     try {
-      Probe.open(folder, options);
+      probe.open(folder, options);
     } catch (IOException e) {
-      delete(folder);
+      PrivateFiles.deleteFolder(folder);
       throw e;
     }
     List<String> process = new ArrayList<>();
     Collections.addAll(
-        process, "pid", pid, "host", host, "epochOffsetNs", Long.toString(epochOffsetNs()));
-    Collections.addAll(process, "javaVersion", Runtime.version().toString());
+        process, "pid", pid, "host", host, "epochOffsetNs", Long.toString(probe.epochOffsetNs()));
+    Collections.addAll(process, "javaVersion", System.getProperty("java.runtime.version"));
     Collections.addAll(process, "javaVendor", System.getProperty("java.vendor"));
-    Collections.addAll(process, "agentVersion", agentVersion());
+    Collections.addAll(process, "agentVersion", new String(Resources.read("version"), UTF_8));
     Collections.addAll(process, "mode", options.mode, "stacks", options.stacks);
     Collections.addAll(process, "domains", String.join(",", options.domains));
     if (!options.api.isEmpty()) {
       Collections.addAll(process, "api", String.join(",", options.api));
     }
-    Probe.defineProcess(process);
+    probe.defineProcess(process);
     return folder;
   }
 
@@ -63,8 +62,7 @@ final class TraceFolder {
   private static Path createUnique(Path out, String name) throws IOException {
     for (int attempt = 1; ; attempt++) {
       try {
-        return ProbeLibrary.createPrivateFolder(
-            out.resolve(attempt == 1 ? name : name + "-" + attempt));
+        return PrivateFiles.createFolder(out.resolve(attempt == 1 ? name : name + "-" + attempt));
       } catch (FileAlreadyExistsException taken) {
         if (attempt == MAX_ATTEMPTS) {
           throw taken;
@@ -73,42 +71,10 @@ final class TraceFolder {
     }
   }
 
-  /** What to add to a time in the trace to get nanoseconds since 1970. */
-  static long epochOffsetNs() {
-    // The first call is slow, and would skew the second.
-    Probe.nowNs();
-    Instant now = Instant.now();
-    long traceNs = Probe.nowNs();
-    return epochNs(now) - traceNs;
-  }
-
-  static long epochNs(Instant instant) {
-    return Instant.EPOCH.until(instant, ChronoUnit.NANOS);
-  }
-
   /** InetAddress would ask a name server. */
-  private static String kernelText(String file) throws IOException {
-    try (InputStream in = new FileInputStream(file)) {
-      return new String(in.readAllBytes(), UTF_8).strip();
+  private static String hostName() throws IOException {
+    try (InputStream in = new FileInputStream("/proc/sys/kernel/hostname")) {
+      return new String(Streams.readAll(in), UTF_8).trim();
     }
-  }
-
-  private static String agentVersion() throws IOException {
-    try (InputStream in = requireNonNull(TraceFolder.class.getResourceAsStream("/version"))) {
-      return new String(in.readAllBytes(), UTF_8);
-    }
-  }
-
-  /** Deletes a folder that holds only files, unless someone has cleared it away already. */
-  static void delete(Path folder) throws IOException {
-    if (!Files.exists(folder)) {
-      return;
-    }
-    try (DirectoryStream<Path> files = Files.newDirectoryStream(folder)) {
-      for (Path file : files) {
-        Files.delete(file);
-      }
-    }
-    Files.delete(folder);
   }
 }

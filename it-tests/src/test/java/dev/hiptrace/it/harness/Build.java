@@ -37,8 +37,13 @@ public final class Build {
   /** The line of a test program's source that holds a text. */
   public static int lineOf(Class<?> program, String text) {
     String file = program.getNestHost().getName().replace('.', '/') + ".java";
+    Path source = ROOT.resolve("it-tests/src/test/java").resolve(file);
     try {
-      List<String> lines = Files.readAllLines(ROOT.resolve("it-tests/src/test/java").resolve(file));
+      List<String> lines =
+          Files.readAllLines(
+              Files.exists(source)
+                  ? source
+                  : ROOT.resolve("it-tests/src/java8/java").resolve(file));
       return IntStream.range(0, lines.size())
               .filter(i -> lines.get(i).contains(text))
               .findFirst()
