@@ -1,15 +1,21 @@
 # Sourced by ./simulate, in a subshell, when HIP or the simulator is missing or out of date.
+. "$root/simulator/debian/fetch.sh"
 
-install_hip() { conda_create "$1" "hip-runtime-amd=${1##*/hip-}" && link_by_name "$1"; }
+install_hip() {
+  case ${1##*/hip-} in
+    7) install_from_debian "$1" 7 experimental sid ;;
+    6.4) install_from_debian "$1" 6 forky ;;
+    *) conda_create "$1" "hip-runtime-amd=${1##*/hip-}" && link_by_name "$1" ;;
+  esac
+}
 
-# Conda's lib folder on LD_LIBRARY_PATH would replace libtinfo, libcurl and more in every program. This folder has only
+# The whole lib folder on LD_LIBRARY_PATH would replace libtinfo, libcurl and more in every program. This folder has only
 # HIP, the C++ runtime that it was built for, and those of its other dependencies that the system lacks.
 link_by_name() {
   local lib=$1/lib links=$1/by-name system name
   system=$(PATH=$PATH:/sbin ldconfig -p)
-  mkdir "$links"
-  ln -sr "$lib"/lib{amdhip64,hiprtc,hiprtc-builtins,amd_comgr,stdc++,gcc_s}.so* "$links"
-  for name in $(ldd "$lib"/lib{amdhip64,hiprtc}.so | awk '$2 == "=>" { print $1 }' | sort -u); do
+  mkdir "$links" && ln -sr "$lib"/lib{amdhip64,hiprtc,hiprtc-builtins,amd_comgr,stdc++,gcc_s}.so* "$links" || return
+  for name in $(LD_LIBRARY_PATH=$lib ldd "$lib"/lib{amdhip64,hiprtc,amd_comgr}.so | awk '$2 == "=>" { print $1 }'); do
     if [[ -e $lib/$name && ! -e $links/$name && $name != libhsa* && $system != *$'\t'"$name "* ]]; then
       ln -sr "$lib/$name" "$links/$name"
     fi
