@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hiptrace.it.harness.App;
 import dev.hiptrace.it.harness.Build;
+import dev.hiptrace.it.harness.OnHipReleases;
 import dev.hiptrace.it.harness.Recorded;
 import dev.hiptrace.it.programs.Vendor;
 import dev.hiptrace.it.styles.LongLoops;
@@ -149,10 +150,11 @@ class BindingStylesTest {
         .allMatch(op -> op.path().isEmpty() && op.thread().equals(Optional.of("main")));
   }
 
-  @Test
-  void aLibrarysOwnThreadsAndFailuresAreRecorded() {
+  @OnHipReleases(from = "6.3.3")
+  void aLibrarysOwnThreadsAndFailuresAreRecorded(String version) {
     Recorded run =
         App.of(folder, Vendor.class, "open", "set_up", "launch_on_own_thread", "fail")
+            .hip(version)
             .flags(vendorFlag(false))
             .trace();
 

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hiptrace.it.harness.App;
 import dev.hiptrace.it.harness.Build;
+import dev.hiptrace.it.harness.OnHipReleases;
 import dev.hiptrace.it.harness.Output;
 import dev.hiptrace.it.harness.Recorded;
 import dev.hiptrace.it.harness.Running;
@@ -29,9 +30,9 @@ import org.junit.jupiter.api.io.TempDir;
 class ControlTest {
   @TempDir Path folder;
 
-  @Test
-  void theApiWorksAndSurvivesMisuse() {
-    try (Running app = App.of(folder, ApiUse.class).start()) {
+  @OnHipReleases(from = "6.3.3")
+  void theApiWorksAndSurvivesMisuse(String version) {
+    try (Running app = App.of(folder, ApiUse.class).hip(version).start()) {
       app.awaitOutput("flushed");
       Recorded live = Recorded.of(new Output(0, "", ""), folder.resolve("hiptrace-out"));
       Recorded run = Recorded.of(app.await().succeeded(), folder.resolve("hiptrace-out"));
@@ -73,9 +74,9 @@ class ControlTest {
     assertThat(folder).isEmptyDirectory();
   }
 
-  @Test
-  void pausingWhileThreadsLaunchKeepsEachCallWithItsOp() {
-    Recorded run = App.of(folder, Toggling.class).options("start=paused").trace();
+  @OnHipReleases(from = "6.3.3")
+  void pausingWhileThreadsLaunchKeepsEachCallWithItsOp(String version) {
+    Recorded run = App.of(folder, Toggling.class).hip(version).options("start=paused").trace();
 
     assertThat(run.losses()).isEmpty();
     assertThat(run.notices()).isEmpty();

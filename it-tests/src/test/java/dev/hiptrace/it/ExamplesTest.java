@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.tuple;
 import dev.hiptrace.examples.AnnotatedTranspose;
 import dev.hiptrace.examples.ProfilerControl;
 import dev.hiptrace.it.harness.App;
+import dev.hiptrace.it.harness.OnHipReleases;
 import dev.hiptrace.it.harness.Recorded;
 import dev.hiptrace.trace.ApiCall;
 import dev.hiptrace.trace.GpuOp;
@@ -22,7 +23,6 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The three examples that steer the tracer. */
@@ -51,9 +51,9 @@ class ExamplesTest {
         + record.ranges();
   }
 
-  @Test
-  void theAnnotatedTransposeHasItsIdsRangesAndMarksInOddIterations() {
-    Recorded run = App.of(folder, AnnotatedTranspose.class).trace();
+  @OnHipReleases(from = "6.3.3")
+  void theAnnotatedTransposeHasItsIdsRangesAndMarksInOddIterations(String version) {
+    Recorded run = App.of(folder, AnnotatedTranspose.class).hip(version).trace();
 
     int traced = 2 * 50;
     assertThat(run.losses()).isEmpty();
@@ -96,9 +96,10 @@ class ExamplesTest {
     assertThat(run.notices()).containsExactly("pops or stops with nothing open: 202");
   }
 
-  @Test
-  void startedPausedOnlyTheIterationsBetweenTheProfilerCallsAreTraced() {
-    Recorded run = App.of(folder, ProfilerControl.class, 3, 7).options("start=paused").trace();
+  @OnHipReleases(from = "6.3.3")
+  void startedPausedOnlyTheIterationsBetweenTheProfilerCallsAreTraced(String version) {
+    Recorded run =
+        App.of(folder, ProfilerControl.class, 3, 7).hip(version).options("start=paused").trace();
 
     List<String> expected = new ArrayList<>(times(4, TIMED_ITERATION));
     expected.addFirst("hipProfilerStart");
@@ -112,9 +113,9 @@ class ExamplesTest {
     assertThat(run.losses()).isEmpty();
   }
 
-  @Test
-  void withNoTriggersAllIterationsAndBothMarkersAreTraced() {
-    Recorded run = App.of(folder, ProfilerControl.class).trace();
+  @OnHipReleases(from = "6.3.3")
+  void withNoTriggersAllIterationsAndBothMarkersAreTraced(String version) {
+    Recorded run = App.of(folder, ProfilerControl.class).hip(version).trace();
 
     assertThat(run.calls())
         .filteredOn(call -> call.ranges().isEmpty())
@@ -131,10 +132,13 @@ class ExamplesTest {
         .allMatch(call -> call.ranges().equals(List.of("Check&TearDown")));
   }
 
-  @Test
-  void roctxResumeAndPauseLeaveSixKernelsTwoOnEachStream() {
+  @OnHipReleases(from = "6.3.3")
+  void roctxResumeAndPauseLeaveSixKernelsTwoOnEachStream(String version) {
     Recorded run =
-        App.of(folder, dev.hiptrace.examples.Streams.class).options("start=paused").trace();
+        App.of(folder, dev.hiptrace.examples.Streams.class)
+            .hip(version)
+            .options("start=paused")
+            .trace();
 
     assertThat(run.kernels().stream().collect(groupingBy(GpuOp::stream, counting())).values())
         .containsExactly(2L, 2L, 2L);

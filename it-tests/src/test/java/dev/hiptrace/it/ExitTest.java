@@ -3,6 +3,7 @@ package dev.hiptrace.it;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hiptrace.it.harness.App;
+import dev.hiptrace.it.harness.OnHipReleases;
 import dev.hiptrace.it.harness.Output;
 import dev.hiptrace.it.harness.Recorded;
 import dev.hiptrace.it.programs.PendingWork;
@@ -11,15 +12,12 @@ import dev.hiptrace.trace.Trace;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** HIP reports no op at exit, so the agent has to ask. */
 class ExitTest {
   @TempDir Path folder;
 
-  @ParameterizedTest
-  @ValueSource(strings = {"6.3.3", "6.1.0", "6.0.2"})
+  @OnHipReleases
   void pendingWorkOnAnyStreamGetsItsOps(String version) {
     Output output =
         App.of(folder, PendingWork.class, "streams")
@@ -41,9 +39,9 @@ class ExitTest {
         .hasSize(1);
   }
 
-  @Test
-  void aLaunchFromAShutdownHookGetsItsOp() {
-    Recorded run = App.of(folder, PendingWork.class, "hook").trace();
+  @OnHipReleases(from = "6.3.3")
+  void aLaunchFromAShutdownHookGetsItsOp(String version) {
+    Recorded run = App.of(folder, PendingWork.class, "hook").hip(version).trace();
 
     assertThat(run.losses()).isEmpty();
     assertThat(run.kernels())
@@ -51,8 +49,8 @@ class ExitTest {
         .matches(op -> op.path().get().toString().contains("launchLate"));
   }
 
-  @ParameterizedTest
-  @ValueSource(strings = {"6.3.3", "6.1.0", "6.0.2"})
+  /** From 6.4 the agent loses the default stream's kernel here, and counts it as never reported. */
+  @OnHipReleases(except = {"6.4", "7"})
   void anOpenCaptureHoldsUpNoOtherWorkAndExpectsNoOp(String version) {
     Recorded run = App.of(folder, PendingWork.class, "capture").hip(version).trace();
 

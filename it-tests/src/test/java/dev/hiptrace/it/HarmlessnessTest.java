@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hiptrace.it.harness.App;
 import dev.hiptrace.it.harness.Build;
+import dev.hiptrace.it.harness.Needs;
+import dev.hiptrace.it.harness.OnHipReleases;
 import dev.hiptrace.it.harness.Output;
 import dev.hiptrace.it.harness.Recorded;
 import dev.hiptrace.it.programs.Families;
@@ -20,13 +22,13 @@ import org.junit.jupiter.api.io.TempDir;
 class HarmlessnessTest {
   @TempDir Path folder;
 
-  @Test
-  void outputExceptionsReflectionErrorsAndPropertiesAreTheSame() throws IOException {
+  @OnHipReleases(from = "6.3.3")
+  void outputExceptionsReflectionErrorsAndPropertiesAreTheSame(String version) throws IOException {
     // Chronicle, left alone, would copy these into the JVM's properties.
     Files.writeString(folder.resolve("system.properties"), "leaked=yes\n");
 
-    Output untraced = App.of(folder, Introspection.class).untraced().run();
-    Output traced = App.of(folder, Introspection.class).run();
+    Output untraced = App.of(folder, Introspection.class).hip(version).untraced().run();
+    Output traced = App.of(folder, Introspection.class).hip(version).run();
 
     assertThat(untraced.stdout())
         .contains("NullPointerException", "HIP error", "errno 1234", "101 101 0");
@@ -81,6 +83,7 @@ class HarmlessnessTest {
 
   @Test
   void nothingIsBoundConnectedOrSent() throws IOException {
+    Needs.strace();
     Path log = folder.resolve("system-calls");
     Output.of(
             "env",

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.entry;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.hiptrace.it.harness.App;
+import dev.hiptrace.it.harness.OnHipReleases;
 import dev.hiptrace.it.harness.Output;
 import dev.hiptrace.it.harness.Recorded;
 import dev.hiptrace.it.programs.Families;
@@ -22,16 +23,12 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 class RecordsTest {
   @TempDir Path folder;
 
-  @ParameterizedTest
-  @ValueSource(strings = {"6.3.3", "6.1.0", "6.0.2"})
+  @OnHipReleases
   void eachFamilyOfCallsHasItsArgumentsAndOps(String version) {
     Recorded run = App.of(folder, Families.class).hip(version).trace();
     long[] printed =
@@ -79,9 +76,9 @@ class RecordsTest {
                 2, tuple("EmptyKernel", run.calls("hipGraphLaunch").getFirst().correlationId())));
   }
 
-  @Test
-  void twelveThreadsOnTwoDevicesLoseNothing() {
-    Recorded run = App.of(folder, Threads.class).trace();
+  @OnHipReleases(from = "6.3.3")
+  void twelveThreadsOnTwoDevicesLoseNothing(String version) {
+    Recorded run = App.of(folder, Threads.class).hip(version).trace();
 
     assertThat(run.losses()).isEmpty();
     assertThat(run.calls("hipModuleLaunchKernel")).hasSize(Threads.THREADS * Threads.LAUNCHES);
@@ -103,10 +100,13 @@ class RecordsTest {
   }
 
   /** As after a suspend, when kernels and markers are stamped by clocks that are far apart. */
-  @Test
-  void opsAreOnTheTracesClockWhateverTheDriversIs() {
+  @OnHipReleases(from = "6.3.3")
+  void opsAreOnTheTracesClockWhateverTheDriversIs(String version) {
     Recorded run =
-        App.of(folder, Families.class).env("HSASIM_CLOCK_OFFSET_NS", 3_600_000_000_000L).trace();
+        App.of(folder, Families.class)
+            .hip(version)
+            .env("HSASIM_CLOCK_OFFSET_NS", 3_600_000_000_000L)
+            .trace();
 
     long endNs = run.calls("hipStreamDestroy").getFirst().endNs();
     assertThat(run.all(GpuOp.class))
@@ -114,9 +114,9 @@ class RecordsTest {
         .allMatch(op -> op.beginNs() > op.callBeginNs().getAsLong() && op.endNs() < endNs);
   }
 
-  @Test
-  void withNoGpuCallsAreRecordedWithTheirFailure() {
-    Output output = App.of(folder, Threads.class).env("HSASIM_GPUS", 0).run();
+  @OnHipReleases(from = "6.3.3")
+  void withNoGpuCallsAreRecordedWithTheirFailure(String version) {
+    Output output = App.of(folder, Threads.class).hip(version).env("HSASIM_GPUS", 0).run();
     Recorded run = Recorded.of(output, folder.resolve("hiptrace-out"));
 
     assertThat(output.stderr()).contains("HIP error 100");

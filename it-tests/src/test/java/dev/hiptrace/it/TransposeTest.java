@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.entry;
 import dev.hiptrace.examples.Transpose;
 import dev.hiptrace.it.harness.App;
 import dev.hiptrace.it.harness.Build;
+import dev.hiptrace.it.harness.OnHipReleases;
 import dev.hiptrace.it.harness.Recorded;
 import dev.hiptrace.trace.ApiCall;
 import dev.hiptrace.trace.Direction;
@@ -25,8 +26,6 @@ import java.util.OptionalLong;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** The main job, on each release of HIP: the example knows nothing of the agent. */
 class TransposeTest {
@@ -45,14 +44,13 @@ class TransposeTest {
 
   @TempDir Path folder;
 
-  /** Only the newest release's hiprtc works, so it leaves the code object for the others. */
+  /** hiprtc does not work before 6.3.3, so that release leaves its code object for those. */
   @BeforeAll
   static void compileKernel(@TempDir Path scratch) {
     App.of(scratch, Transpose.class, 1).untraced().run().succeeded();
   }
 
-  @ParameterizedTest
-  @ValueSource(strings = {"6.3.3", "6.1.0", "6.0.2"})
+  @OnHipReleases
   void everyCallAndOpIsTiedToItsJavaLine(String version) {
     Recorded run = App.of(folder, Transpose.class).hip(version).trace();
 
@@ -87,7 +85,8 @@ class TransposeTest {
     assertThat(trace.state()).isEqualTo(Trace.State.FINISHED);
     assertThat(trace.simulated()).isTrue();
     assertThat(trace.process()).containsEntry("javaVersion", Runtime.version().toString());
-    assertThat(trace.runtimes().getFirst().get("version")).startsWith(version.substring(0, 4));
+    assertThat(trace.runtimes().getFirst().get("version"))
+        .startsWith(version.replaceAll("(\\.\\d+)\\.\\d+", "$1") + ".");
     assertThat(trace.devices())
         .extracting(device -> device.get("ordinal"))
         .containsExactly("0", "1");

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Assumptions;
 
 /** The browser on PATH, headless and kept off the network. */
 public final class Chromium {
@@ -22,8 +23,22 @@ public final class Chromium {
         .flatMap(folder -> NAMES.stream().map(name -> Path.of(folder, name)))
         .filter(Files::isExecutable)
         .findFirst()
-        .orElseThrow(
-            () -> new AssertionError("this test needs Chromium on PATH: apt-get install chromium"));
+        .orElseGet(Chromium::leaveTestOut);
+  }
+
+  /** {@code ./dev test} gathers such lines, and in CI fails for them. */
+  private static Path leaveTestOut() {
+    StackWalker.StackFrame test =
+        StackWalker.getInstance()
+            .walk(
+                frames ->
+                    frames
+                        .filter(f -> f.getClassName().endsWith("Test"))
+                        .reduce((inner, outer) -> outer))
+            .orElseThrow();
+    String line = test.getClassName() + "." + test.getMethodName() + " needs Chromium on PATH";
+    System.err.println("Not run: " + line);
+    return Assumptions.abort(line);
   }
 
   /** Loads a page, and returns its DOM and the program that the launcher turned into. */

@@ -28,7 +28,6 @@ public final class App {
     this.folder = folder;
     this.launch = launch;
     environment.put("GPU_RUNTIME", "hip");
-    environment.put("GPU_CODE_CACHE", Build.WORK.resolve("code-cache").toString());
     environment.put("TEST_KERNELS", Build.kernels().toString());
     hip("6.3.3");
   }
@@ -56,7 +55,13 @@ public final class App {
     return this;
   }
 
+  /** Ends the test if the release cannot be had. See {@link OnHipReleases}. */
   public App hip(String version) {
+    Build.hipFolder(version);
+    // Releases up to 6.3.3 share its code. Newer ones compile their own, which older ones may
+    // refuse.
+    String cache = version.compareTo("6.4") < 0 ? "code-cache" : "code-cache-" + version;
+    env("GPU_CODE_CACHE", Build.WORK.resolve(cache));
     return env("HIP_VERSION", version);
   }
 

@@ -22,6 +22,10 @@ public final class Build {
   public static final Path JDK = Path.of(System.getProperty("java.home"));
   public static final Path WORK = ROOT.resolve("it-tests/target/native");
 
+  /** The simulator's exit code for a release of HIP that this machine cannot fetch. */
+  private static final int UNAVAILABLE = 69;
+
+  private static final Map<String, Output> HIP_FOLDERS = new ConcurrentHashMap<>();
   private static final Set<Path> BUILT = new HashSet<>();
   private static final Map<Integer, Path> JDKS = new ConcurrentHashMap<>();
 
@@ -61,10 +65,13 @@ public final class Build {
         key -> Path.of(Output.of(ROOT.resolve("scripts/jdk"), key).succeeded().stdout().strip()));
   }
 
-  /** The folder that holds a release's {@code libamdhip64.so}. */
+  /** The folder of a release's {@code libamdhip64.so}. Ends the test if that cannot be had. */
   public static Path hipFolder(String version) {
     Output found =
-        Output.of("env", "HIP_VERSION=" + version, SIMULATE, "printenv", "HSASIM_HIP_LIB");
+        HIP_FOLDERS.computeIfAbsent(
+            version,
+            key -> Output.of("env", "HIP_VERSION=" + key, SIMULATE, "printenv", "HSASIM_HIP_LIB"));
+    Needs.require(found.exitCode() != UNAVAILABLE, "HIP " + version + ", which cannot be had here");
     return Path.of(found.succeeded().stdout().strip());
   }
 

@@ -3,13 +3,12 @@ package dev.hiptrace.it.safety;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hiptrace.it.harness.App;
+import dev.hiptrace.it.harness.OnHipReleases;
 import dev.hiptrace.it.harness.Recorded;
 import dev.hiptrace.it.programs.Hip;
 import java.nio.file.Path;
 import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * HIP compiles its own kernels as it makes its first queue, and a SIGSEGV meanwhile would crash it.
@@ -44,8 +43,7 @@ class CompilerSignalTest {
     }
   }
 
-  @ParameterizedTest
-  @ValueSource(strings = {"6.0.2", "6.3.3"})
+  @OnHipReleases
   void theJvmsOwnSignalsDoNotBreakHipsFirstCompilation(String version) {
     Recorded recorded = App.of(folder, StopsARunningThread.class).hip(version).trace();
 

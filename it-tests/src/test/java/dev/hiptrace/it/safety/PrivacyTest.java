@@ -84,7 +84,7 @@ class PrivacyTest {
 
   @Test
   void theProbeIsUnpackedIntoAPrivateFolderThatIsThenDeleted() throws IOException {
-    Needs.require(Output.of("sh", "-c", "strace true").exitCode() == 0, "strace");
+    Needs.strace();
     Path temporary = Files.createDirectory(folder.resolve("tmp"));
     Path log = folder.resolve("strace.log");
     App.of(folder, HandlesSecrets.class)
