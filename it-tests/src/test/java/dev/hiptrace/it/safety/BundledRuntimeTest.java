@@ -78,7 +78,7 @@ class BundledRuntimeTest {
     "generate-completion, _picocli_hiptrace",
     "topology, Simulated GPU",
     "bandwidth -m 1, GB/s",
-    "latency, simulated"
+    "latency 100, simulated"
   })
   void aCommandPrints(String line, String expected) {
     assertThat(hiptrace((Object[]) line.split(" ")).stdout()).contains(expected);
