@@ -197,4 +197,23 @@ class SummaryTest {
     assertThat(Output.ok("summary", folder).out())
         .containsPattern("42 +100.0% +0x1a0 +long_scoreboard +gemm\\(float");
   }
+
+  @Test
+  void aCopyFromHostToHostIsListedButIsNoGpuTime(@TempDir Path trace) throws IOException {
+    try (Recording app = new Recording(trace)) {
+      app.launch("gemm", MS);
+      app.copy(Direction.HOST_TO_HOST, 50_000_000, Flag.PINNED, true);
+      app.launch("gemm", MS);
+    }
+    JsonNode summary = Output.ok("summary", "--format", "json", trace).json();
+    Path stacks = trace.resolve("stacks.txt");
+    Output.ok("export", "--format", "collapsed", "--output", stacks, trace);
+
+    assertThat(summary.at("/total/gpuNs").asLong()).isEqualTo(2 * MS);
+    assertThat(summary.at("/callers/0/cost/gpuNs").asLong()).isEqualTo(2 * MS);
+    assertThat(summary.at("/devices/0/busyNs").asLong()).isEqualTo(2 * MS);
+    assertThat(summary.at("/devices/0/idleNs").asLong()).isEqualTo(5 * MS);
+    assertThat(summary.at("/copies/0/time/totalNs").asLong()).isEqualTo(5 * MS);
+    assertThat(stacks).content().contains("gemm").doesNotContain("host to host");
+  }
 }

@@ -27,6 +27,12 @@ final class ChunkDecoder {
   private final long[] @Nullable [] previous = new long[Layout.DELTA_SLOTS][];
   private long sequence;
   private int decodedBytes;
+  private int decodedRecords;
+
+  /** How many of a piece's records have been decoded already, because a queue repeats them. */
+  int repeatedIn(Piece piece) {
+    return piece.sequence() == sequence && piece.offsetBytes() == 0 ? decodedRecords : 0;
+  }
 
   /** Returns false if the piece does not follow on from the last one, or is malformed. */
   boolean decode(Piece piece, Sink sink) {
@@ -36,6 +42,7 @@ final class ChunkDecoder {
     if (piece.sequence() > sequence) {
       sequence = piece.sequence();
       decodedBytes = 0;
+      decodedRecords = 0;
       Arrays.fill(previous, null);
     }
     if (piece.offsetBytes() < 0 || piece.offsetBytes() > decodedBytes) {
@@ -79,6 +86,7 @@ final class ChunkDecoder {
     } catch (IndexOutOfBoundsException truncated) {
       return false;
     }
+    decodedRecords++;
     sink.accept(kind, fields, text);
     return true;
   }

@@ -24,8 +24,14 @@ public final class Lost implements TraceRecord {
 
   private final Cause cause;
   private final OptionalLong count;
+  private final OptionalLong untilNs;
 
   Lost(Cause cause, OptionalLong count) {
+    this(cause, count, OptionalLong.empty());
+  }
+
+  Lost(Cause cause, OptionalLong count, OptionalLong untilNs) {
+    this.untilNs = untilNs;
     this.cause = cause;
     this.count = count;
   }
@@ -38,5 +44,13 @@ public final class Lost implements TraceRecord {
   /** How many; empty for a gap of unknown size. */
   public OptionalLong count() {
     return count;
+  }
+
+  /**
+   * For {@link Cause#AGED_OUT}, a time by which all these records had ended. The trace may still
+   * have others from before it, such as a quiet thread's.
+   */
+  public OptionalLong untilNs() {
+    return untilNs;
   }
 }

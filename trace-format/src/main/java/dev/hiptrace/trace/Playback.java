@@ -48,7 +48,9 @@ public final class Playback {
     List<SortedReading> readings =
         traces.stream().map(trace -> new SortedReading(trace, held)).toList();
     try {
-      readings.forEach(SortedReading::start);
+      for (SortedReading reading : readings) {
+        reading.start();
+      }
       merge(readings, speed, listener);
     } finally {
       for (SortedReading reading : readings) {

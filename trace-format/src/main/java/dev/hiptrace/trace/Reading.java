@@ -17,19 +17,14 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
-import java.util.OptionalLong;
 import java.util.TreeMap;
 import java.util.function.Consumer;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
 /** One pass over a trace: its queues in order, then what a dead process left in its rings. */
 final class Reading implements Closeable {
   private static final List<RecordKind> KINDS = List.of(RecordKind.values());
-  private static final Pattern QUEUE_NAME = Pattern.compile(Layout.QUEUE_PREFIX + "(\\d{1,9})");
 
   private final Path folder;
   private final Definitions definitions;
@@ -39,12 +34,13 @@ final class Reading implements Closeable {
 
   private final Consumer<? super TraceRecord> listener;
   private final Map<Integer, ChunkDecoder> decoders = new HashMap<>();
+  private final AgedOut agedOut = new AgedOut();
   private final CRC32C crc32c = new CRC32C();
   private @Nullable QueueFile queue;
   private int queueNumber;
+  private boolean followsDeleted;
   private boolean refreshDefinitions;
   private long recordsSeen;
-  private long recordsAgedOut;
   private long recordsUnusable;
   private boolean damaged;
   private long latestNs;
@@ -61,27 +57,45 @@ final class Reading implements Closeable {
   }
 
   /** Delivers what has been committed to queues since the last call. */
-  void readQueues(Status status) throws IOException {
+  void readQueues(QueueSeries queues, Status status) throws IOException {
     definitions.readNew();
     refreshDefinitions = status.state() == Trace.State.RUNNING;
-    // Listed first: a queue is complete once a later one exists.
-    List<Integer> later = laterQueues();
-    readOpenQueue();
-    for (int number : later) {
-      QueueFile next = QueueFile.open(Layout.queueFolder(folder, number));
-      if (next != null) {
-        close();
-        queue = next;
-        queueNumber = number;
-        readOpenQueue();
+    int newest = queues.newestNumber();
+    read(queue);
+    while (queueNumber < newest) {
+      QueueFile next = queues.openAfter(queueNumber);
+      if (next == null) {
+        return;
       }
+      try (QueueFile last = queue) {
+        queue = next;
+        // A queue is complete once a later one exists.
+        read(last);
+      }
+      agedOut.endQueue();
+      followsDeleted = followsDeleted(next.number, status);
+      queueNumber = next.number;
+      read(next);
     }
+  }
+
+  /** The agent deletes its oldest queues first. Any other gap comes from a faulty copy. */
+  private boolean followsDeleted(int number, Status status) throws IOException {
+    boolean lacksOnlyItsFile =
+        status.state() == Trace.State.FINISHED
+            && queueNumber == 0
+            && Files.isDirectory(Layout.queueFolder(folder, number - 1));
+    return !lacksOnlyItsFile
+        && (queueNumber == 0
+            || (number > queueNumber + 1
+                && !QueueFile.isIn(Layout.queueFolder(folder, queueNumber))));
   }
 
   /** Ends the pass, given a status that was read before the queues last were. */
   void finish(Status status) throws IOException {
+    agedOut.endQueue();
     long missing =
-        Math.max(0, status.get(StatusWord.RECORDS_QUEUED) - recordsSeen - recordsAgedOut);
+        Math.max(0, status.get(StatusWord.RECORDS_QUEUED) - recordsSeen - agedOut.records());
     if (status.state() != Trace.State.RUNNING) {
       readRings();
       damaged |= isCut(status);
@@ -96,8 +110,8 @@ final class Reading implements Closeable {
     }
     definitions.notices.forEach(text -> listener.accept(new Notice(text)));
     status.report(listener);
-    if (recordsAgedOut > 0) {
-      listener.accept(new Lost(Lost.Cause.AGED_OUT, OptionalLong.of(recordsAgedOut)));
+    if (agedOut.records() > 0) {
+      listener.accept(agedOut.asRecord());
     }
     missing += recordsUnusable;
     if (missing > 0 || damaged) {
@@ -107,28 +121,15 @@ final class Reading implements Closeable {
 
   /** Half a definition is normal after a kill, and so are no rings after an orderly end. */
   private boolean isCut(Status status) throws IOException {
-    long chunks = folder.resolve(Layout.RINGS_FILE).toFile().length() / Layout.CHUNK_BYTES;
+    Path rings = folder.resolve(Layout.RINGS_FILE);
+    long chunks = Files.isRegularFile(rings) ? Files.size(rings) / Layout.CHUNK_BYTES : 0;
     return definitions.count() < status.get(StatusWord.DEFINITIONS)
         || (status.state() == Trace.State.DIED
             ? chunks < status.get(StatusWord.CHUNKS)
             : definitions.hasUnreadBytes());
   }
 
-  private List<Integer> laterQueues() throws IOException {
-    try (Stream<Path> entries = Files.list(folder)) {
-      return entries
-          .filter(Files::isDirectory)
-          .map(entry -> QUEUE_NAME.matcher(String.valueOf(entry.getFileName())))
-          .filter(Matcher::matches)
-          .map(name -> Integer.parseInt(name.group(1)))
-          .filter(number -> number > queueNumber)
-          .sorted()
-          .toList();
-    }
-  }
-
-  private void readOpenQueue() throws IOException {
-    QueueFile file = queue;
+  private void read(@Nullable QueueFile file) throws IOException {
     if (file == null) {
       return;
     }
@@ -141,8 +142,8 @@ final class Reading implements Closeable {
           definitions.readNew();
         }
         decode(piece);
-      } else if (!damaged && (recordsSeen == 0 || refreshDefinitions)) {
-        recordsAgedOut = Math.max(recordsAgedOut, piece.sequence() - recordsSeen);
+      } else if (followsDeleted && !damaged) {
+        agedOut.gap(piece.sequence(), recordsSeen);
       }
     }
   }
@@ -194,12 +195,14 @@ final class Reading implements Closeable {
   }
 
   private void decode(Piece piece) {
-    damaged |=
-        piece.chunk() < 0
-            || piece.chunk() >= Layout.MAX_CHUNKS
-            || !decoders
-                .computeIfAbsent(piece.chunk(), chunk -> new ChunkDecoder())
-                .decode(piece, this::deliver);
+    if (piece.chunk() < 0 || piece.chunk() >= Layout.MAX_CHUNKS) {
+      damaged = true;
+      return;
+    }
+    ChunkDecoder decoder = decoders.computeIfAbsent(piece.chunk(), chunk -> new ChunkDecoder());
+    int repeatedRecords = decoder.repeatedIn(piece);
+    damaged |= !decoder.decode(piece, this::deliver);
+    agedOut.note(piece, repeatedRecords, latestNs);
   }
 
   private void deliver(int kind, long[] fields, @Nullable String text) {

@@ -46,6 +46,8 @@ final class SortedReading {
   private final Thread thread = new Thread(this::readTwice);
   private final BlockingQueue<List<TimedRecord>> batches = new ArrayBlockingQueue<>(8);
   private volatile @Nullable Throwable failure;
+  private volatile boolean stopped;
+  private boolean thaws;
   private Iterator<TimedRecord> taken = Collections.emptyIterator();
 
   private final List<Numbered> buffer = new ArrayList<>();
@@ -60,17 +62,24 @@ final class SortedReading {
     this.capacity = capacity;
   }
 
-  void start() {
+  /** Both passes must see the same records, since the second knows the late ones by number. */
+  void start() throws IOException {
+    thaws = !trace.isFrozen();
+    trace.freeze();
     thread.setDaemon(true);
     thread.start();
   }
 
-  void stop() throws InterruptedException {
-    thread.interrupt();
-    // The thread may be about to hand over the end, which needs room.
+  /** An interrupt would close the files of a trace that the caller has frozen. */
+  void stop() throws IOException, InterruptedException {
+    stopped = true;
+    // The thread may be about to hand over a batch, which needs room.
     while (thread.isAlive()) {
       batches.clear();
       thread.join(10);
+    }
+    if (thaws) {
+      trace.thaw();
     }
   }
 
@@ -98,10 +107,9 @@ final class SortedReading {
   private void readTwice() {
     try {
       trace.read(this::findLate);
-      long recordCount = recordsRead;
       recordsRead = 0;
       buffer.clear();
-      trace.read(record -> sort(record, recordCount));
+      trace.read(this::sort);
       release(buffer.size(), this::deliver);
       for (Numbered next = late.poll(); next != null; next = late.poll()) {
         append(next.record);
@@ -114,7 +122,7 @@ final class SortedReading {
     }
     try {
       batches.put(List.of());
-    } catch (InterruptedException stopped) {
+    } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }
   }
@@ -133,9 +141,8 @@ final class SortedReading {
     }
   }
 
-  /** A running process may have added records since the first pass; they are left out. */
-  private void sort(TraceRecord record, long recordCount) {
-    if (record instanceof TimedRecord timed && recordsRead < recordCount) {
+  private void sort(TraceRecord record) {
+    if (record instanceof TimedRecord timed) {
       long number = recordsRead++;
       if (!lateNumbers.contains(number)) {
         hold(new Numbered(timed, timed.beginNs(), number), this::deliver);
@@ -144,6 +151,9 @@ final class SortedReading {
   }
 
   private void hold(Numbered record, Consumer<Numbered> sink) {
+    if (stopped) {
+      throw new CancellationException();
+    }
     buffer.add(record);
     if (buffer.size() == capacity) {
       release(capacity / 2, sink);
@@ -175,7 +185,7 @@ final class SortedReading {
   private void handOver(List<TimedRecord> records) {
     try {
       batches.put(records);
-    } catch (InterruptedException stopped) {
+    } catch (InterruptedException e) {
       throw new CancellationException();
     }
   }

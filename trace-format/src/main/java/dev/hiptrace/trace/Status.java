@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.EnumMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Consumer;
 
@@ -50,6 +51,17 @@ final class Status {
   static boolean isPresentIn(Path folder) {
     return Files.isRegularFile(folder.resolve(Layout.STATUS_FILE))
         && Files.isRegularFile(folder.resolve(Layout.DEFINITIONS_FILE));
+  }
+
+  /** Empty unless the folder has a trace's status file that can be read. */
+  static Optional<Status> readIfAny(Path folder) {
+    try {
+      return Files.isRegularFile(folder.resolve(Layout.STATUS_FILE))
+          ? Optional.of(read(folder))
+          : Optional.empty();
+    } catch (IOException foreign) {
+      return Optional.empty();
+    }
   }
 
   /** Synchronized because Java refuses a second lock on a file, even a shared one. */

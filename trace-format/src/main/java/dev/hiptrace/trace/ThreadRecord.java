@@ -11,6 +11,9 @@ import java.util.OptionalLong;
 /** A record that some thread caused. For GPU work, that is the thread that launched it. */
 public abstract sealed class ThreadRecord extends TimedRecord
     permits ApiCall, GpuOp, TimedRange, Mark, PcSample, UnfinishedCall {
+  /** More can only be damage, and analyses keep a table for each device. */
+  private static final int MAX_DEVICES = 1024;
+
   ThreadRecord(long[] fields, Definitions definitions) {
     super(fields, definitions);
   }
@@ -67,7 +70,9 @@ public abstract sealed class ThreadRecord extends TimedRecord
 
   final OptionalInt deviceField() {
     long device = fields[Field.DEVICE];
-    return device > 0 ? OptionalInt.of((int) device - 1) : OptionalInt.empty();
+    return device > 0 && device <= MAX_DEVICES
+        ? OptionalInt.of((int) device - 1)
+        : OptionalInt.empty();
   }
 
   final Optional<Boolean> pageableField() {

@@ -3,14 +3,13 @@ package dev.hiptrace.trace;
 import dev.hiptrace.trace.encoding.StatusWord;
 import java.io.IOException;
 import java.math.BigInteger;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What one JVM recorded: finished, still running, or cut off by a crash. Reading streams, writes
@@ -38,10 +37,13 @@ public final class Trace {
   private final Path folder;
   private final Definitions definitions;
   private final long epochOffsetNs;
+  private final QueueSeries.Live live;
+  private QueueSeries.@Nullable Frozen frozen;
   private Status status;
 
-  private Trace(Path folder) throws IOException {
+  Trace(Path folder) throws IOException {
     this.folder = folder;
+    live = new QueueSeries.Live(folder);
     status = Status.read(folder);
     definitions = new Definitions(folder, status.get(StatusWord.VERSION));
     definitions.readNew();
@@ -49,7 +51,8 @@ public final class Trace {
   }
 
   /**
-   * Opens the trace in a folder, or all traces anywhere below it, in the order of their paths.
+   * Opens the trace in a folder, or all traces anywhere below it, in the order of their paths. It
+   * follows links, and opens each trace once.
    *
    * @return an empty list if there is none
    * @throws TraceException if the folder does not exist, or a trace cannot be read at all
@@ -57,37 +60,19 @@ public final class Trace {
   public static List<Trace> find(Path folder) throws IOException {
     List<IOException> failures = new ArrayList<>();
     List<Trace> traces = find(folder, failures::add);
+    failures.removeIf(TraceSearch.Doubt.class::isInstance);
     if (!failures.isEmpty()) {
       throw failures.get(0);
     }
     return traces;
   }
 
-  /** Like {@link #find(Path)}, but goes on past what cannot be read, and reports each failure. */
+  /**
+   * Like {@link #find(Path)}, but goes on past what cannot be read, and reports each failure. It
+   * also reports what may have been a trace: a broken link, or an empty folder with a trace's name.
+   */
   public static List<Trace> find(Path folder, Consumer<? super IOException> failures) {
-    List<Trace> traces = new ArrayList<>();
-    try {
-      if (!Files.isDirectory(folder)) {
-        throw new TraceException(
-            folder
-                + (Files.exists(folder) ? " is a file; a trace is a folder" : " does not exist"));
-      }
-      if (Status.isPresentIn(folder)) {
-        return List.of(new Trace(folder));
-      }
-      try (Stream<Path> entries = Files.list(folder)) {
-        for (Path entry : entries.sorted().toList()) {
-          // Other links could form a loop.
-          if (Status.isPresentIn(entry)
-              || (Files.isDirectory(entry) && !Files.isSymbolicLink(entry))) {
-            traces.addAll(find(entry, failures));
-          }
-        }
-      }
-    } catch (IOException e) {
-      failures.accept(e);
-    }
-    return traces;
+    return TraceSearch.below(folder, failures);
   }
 
   /**
@@ -109,20 +94,51 @@ public final class Trace {
 
   private void read(boolean keepable, Consumer<? super TraceRecord> listener) throws IOException {
     try (Reading reading = new Reading(folder, definitions, keepable, listener)) {
-      status = Status.read(folder);
-      reading.readQueues(status);
+      QueueSeries queues = frozen;
+      if (queues == null) {
+        status = Status.read(folder);
+        queues = live;
+      }
+      reading.readQueues(queues, status);
       reading.finish(status);
     }
+  }
+
+  /**
+   * Makes every later {@link #read} and {@link #scan} of a running process's trace deliver the
+   * records that it has now, whatever the process adds or deletes. Until {@link #thaw}, the files
+   * stay open and keep their room on the disk. It does nothing if the process has ended, or the
+   * trace is frozen already.
+   */
+  public void freeze() throws IOException {
+    if (frozen == null) {
+      status = Status.read(folder);
+      frozen = status.state() == State.RUNNING ? new QueueSeries.Frozen(live) : null;
+    }
+  }
+
+  /** Undoes {@link #freeze}. So does {@link #follow}. */
+  public void thaw() throws IOException {
+    QueueSeries.Frozen held = frozen;
+    frozen = null;
+    if (held != null) {
+      held.close();
+    }
+  }
+
+  boolean isFrozen() {
+    return frozen != null;
   }
 
   /** Like {@link #read}, but goes on delivering new records until the process has ended. */
   public void follow(Consumer<? super TraceRecord> listener)
       throws IOException, InterruptedException {
+    thaw();
     try (Reading reading = new Reading(folder, definitions, true, listener)) {
       do {
         Thread.sleep(FOLLOW_INTERVAL_MS);
         status = Status.read(folder);
-        reading.readQueues(status);
+        reading.readQueues(live, status);
       } while (status.state() == State.RUNNING);
       reading.finish(status);
     }

@@ -39,7 +39,7 @@ class QueueFileTest {
     }
     assertThat(folder.toFile().list()).hasSize(2);
 
-    try (QueueFile ours = QueueFile.open(folder);
+    try (QueueFile ours = QueueFile.open(folder, 1);
         ChronicleQueue queue = ChronicleQueue.singleBuilder(folder).build();
         ExcerptTailer theirs = queue.createTailer()) {
       for (ByteBuffer records : written) {

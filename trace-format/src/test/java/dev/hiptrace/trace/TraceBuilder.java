@@ -21,6 +21,7 @@ import java.nio.file.StandardOpenOption;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.zip.CRC32C;
 
 /**
@@ -40,28 +41,83 @@ import java.util.zip.CRC32C;
 public final class TraceBuilder implements AutoCloseable {
   private static final int MAX_RECORD_BYTES = 400 + Layout.MAX_TEXT_BYTES;
 
+  /** What one thread is filling. It takes the same chunk again when that is full. */
+  private static final class Ring {
+    final ByteBuffer chunk = Layout.buffer(Layout.CHUNK_BYTES - Layout.CHUNK_HEADER_BYTES);
+    final int index;
+    long[][] previous = new long[Layout.DELTA_SLOTS][Layout.MAX_FIELDS];
+    long sequence = 1;
+    int copiedBytes;
+    int records;
+
+    Ring(int index) {
+      this.index = index;
+    }
+  }
+
   private final Path folder;
   private final OutputStream definitions;
-  private final FileChannel queue;
   private final Map<List<Object>, Long> ids = new HashMap<>();
   private final ByteBuffer status = Layout.buffer(Layout.STATUS_BYTES);
-  private final ByteBuffer chunk = Layout.buffer(Layout.CHUNK_BYTES - Layout.CHUNK_HEADER_BYTES);
   private final ByteBuffer excerpt = Layout.buffer(Piece.MAX_BYTES);
-  private long[][] previous = new long[Layout.DELTA_SLOTS][Layout.MAX_FIELDS];
-  private long sequence;
+  private final Map<Integer, Ring> rings = new TreeMap<>();
+  private Ring ring = rings.computeIfAbsent(0, Ring::new);
+  private FileChannel queue;
+  private int queueNumber;
   private long records;
 
   public TraceBuilder(Path folder, long pid) throws IOException {
     this.folder = folder;
-    Path queueFolder = Files.createDirectories(Layout.queueFolder(folder, 1));
+    queue = createQueue();
     definitions = Files.newOutputStream(folder.resolve(Layout.DEFINITIONS_FILE));
-    queue =
-        FileChannel.open(
-            queueFolder.resolve("1.cq4"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
     status(StatusWord.MAGIC, Layout.MAGIC);
     status(StatusWord.VERSION, Layout.VERSION);
     status(StatusWord.ENDED, 1);
     properties(DefinitionKind.PROCESS, "pid", Long.toString(pid), "host", "test-host");
+  }
+
+  private FileChannel createQueue() throws IOException {
+    Path queueFolder = Files.createDirectories(Layout.queueFolder(folder, ++queueNumber));
+    return FileChannel.open(
+        queueFolder.resolve("1.cq4"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+  }
+
+  /** Later records go to this ring, as another thread's would. The first is 0. */
+  public void ring(int index) {
+    ring = rings.computeIfAbsent(index, Ring::new);
+  }
+
+  /** Hands the ring's chunk over, as if it were full. */
+  public void seal() {
+    copy(ring);
+    ring.chunk.clear();
+    ring.previous = new long[Layout.DELTA_SLOTS][Layout.MAX_FIELDS];
+    ring.sequence++;
+    ring.copiedBytes = 0;
+    ring.records = 0;
+  }
+
+  /** Goes on to the next queue, which repeats the open chunks. */
+  public void startQueue() throws IOException {
+    rings.values().forEach(this::copy);
+    queue.close();
+    queue = createQueue();
+    long repeated = rings.values().stream().mapToLong(open -> open.records).sum();
+    append(new Piece(Piece.QUEUE_HEADER, records - repeated, 0, Layout.buffer(0)));
+    for (Ring open : rings.values()) {
+      open.copiedBytes = 0;
+      copy(open);
+    }
+  }
+
+  /** Deletes a queue, as {@code maxSize} does. */
+  public static void deleteQueue(Path folder, int number) {
+    try {
+      Files.delete(Layout.queueFolder(folder, number).resolve("1.cq4"));
+      Files.delete(Layout.queueFolder(folder, number));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   public void status(StatusWord word, long value) {
@@ -140,10 +196,10 @@ public final class TraceBuilder implements AutoCloseable {
   }
 
   private void write(int kind, long[] fields) {
-    if (chunk.remaining() < MAX_RECORD_BYTES) {
-      flush();
+    if (ring.chunk.remaining() < MAX_RECORD_BYTES) {
+      seal();
     }
-    long[] last = previous[Layout.deltaSlot(kind)];
+    long[] last = ring.previous[Layout.deltaSlot(kind)];
     long changed = 0;
     for (int i = 0; i < fields.length; i++) {
       changed |= fields[i] == last[i] ? 0 : 1L << i;
@@ -157,18 +213,32 @@ public final class TraceBuilder implements AutoCloseable {
         last[i] = fields[i];
       }
     }
+    ring.records++;
     records++;
   }
 
   private void varint(long value) {
     for (; value >>> 7 != 0; value >>>= 7) {
-      chunk.put((byte) (value | 0x80));
+      ring.chunk.put((byte) (value | 0x80));
     }
-    chunk.put((byte) value);
+    ring.chunk.put((byte) value);
   }
 
-  private void flush() {
-    new Piece(0, ++sequence, 0, chunk.flip()).writeTo(excerpt, new CRC32C());
+  private void copy(Ring from) {
+    int length = from.chunk.position() - from.copiedBytes;
+    if (length > 0) {
+      append(
+          new Piece(
+              from.index,
+              from.sequence,
+              from.copiedBytes,
+              from.chunk.slice(from.copiedBytes, length)));
+      from.copiedBytes += length;
+    }
+  }
+
+  private void append(Piece piece) {
+    piece.writeTo(excerpt, new CRC32C());
     excerpt.limit((excerpt.limit() + 3) & ~3);
     try {
       queue.write(Layout.buffer(Integer.BYTES).putInt(0, excerpt.limit()));
@@ -176,13 +246,11 @@ public final class TraceBuilder implements AutoCloseable {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    chunk.clear();
-    previous = new long[Layout.DELTA_SLOTS][Layout.MAX_FIELDS];
   }
 
   @Override
   public void close() throws IOException {
-    flush();
+    rings.values().forEach(this::copy);
     status(StatusWord.RECORDS_QUEUED, records);
     Files.write(folder.resolve(Layout.STATUS_FILE), status.array());
     queue.close();

@@ -111,8 +111,13 @@ public final class DiffCommand implements Callable<Integer> {
     }
     // A run that did less than it should must not pass for a faster one.
     boolean whole =
-        second.jvms().stream()
-            .allMatch(jvm -> jvm.coverage().hasAllOps() && jvm.trace().state() != Trace.State.DIED);
+        second.isWhole()
+            && second.jvms().stream()
+                .allMatch(
+                    jvm ->
+                        jvm.coverage().hasAllOps()
+                            && !jvm.coverage().hasAgedOut()
+                            && jvm.trace().state() != Trace.State.DIED);
     if (!whole || comparison.total().after().ops() == 0) {
       throw new Failure(
           Failure.BAD_TRACE, "cannot pass " + after + ": it has no ops, lost some, or died");

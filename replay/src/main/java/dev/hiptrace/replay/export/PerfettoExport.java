@@ -92,7 +92,7 @@ final class PerfettoExport implements Resources.Listener {
             resources.add(call);
           }
         });
-    resources.finish();
+    resources.finish(jvm.coverage());
   }
 
   @Override

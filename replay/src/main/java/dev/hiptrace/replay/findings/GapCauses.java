@@ -101,7 +101,7 @@ final class GapCauses {
   }
 
   private void findLaunch(TraceRecord record) {
-    if (record instanceof GpuOp op && op.callBeginNs().isPresent()) {
+    if (record instanceof GpuOp op && Records.occupiesGpu(op) && op.callBeginNs().isPresent()) {
       int device = op.device().orElse(-1);
       NavigableMap<Long, Gap> gaps = all.byDevice.get(device);
       Gap gap = gaps == null ? null : gaps.get(op.beginNs());

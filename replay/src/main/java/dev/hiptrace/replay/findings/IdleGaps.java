@@ -87,7 +87,7 @@ final class IdleGaps implements Rule {
 
   @Override
   public void observe(GpuOp op) {
-    if (Records.isTimed(op) && Records.isWork(op)) {
+    if (Records.isTimed(op) && Records.occupiesGpu(op)) {
       Device device = devices.computeIfAbsent(op.device().orElse(-1), unused -> new Device());
       device.time.add(op);
 
@@ -108,10 +108,19 @@ final class IdleGaps implements Rule {
               .filter(gap -> gap.beginNs() >= device.firstKernelNs)
               .toList();
       activeNs += device.time.busyNs() + gaps.stream().mapToLong(BusyTime.Gap::durationNs).sum();
-      gaps.stream()
-          .filter(gap -> gap.durationNs() >= MIN_GAP_NS)
+      List<BusyTime.Gap> notable =
+          gaps.stream().filter(gap -> gap.durationNs() >= MIN_GAP_NS).toList();
+      int maxGaps = MAX_GAPS / devices.size();
+      if (notable.size() > maxGaps) {
+        jvm.coverage()
+            .noteLimit(
+                "Findings explain only the "
+                    + Units.count(maxGaps)
+                    + " longest idle gaps of a GPU.");
+      }
+      notable.stream()
           .sorted(Comparator.comparingLong(BusyTime.Gap::durationNs).reversed())
-          .limit(MAX_GAPS / devices.size())
+          .limit(maxGaps)
           .forEach(gap -> causes.add(entry.getKey(), gap));
     }
     if (!jvm.coverage().hasAllCalls() || causes.totalNs() < Cause.GC.minNs) {

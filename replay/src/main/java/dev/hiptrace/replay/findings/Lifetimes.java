@@ -19,12 +19,16 @@ import org.jspecify.annotations.Nullable;
 /** Resources that are made again and again, and those that are never released. */
 final class Lifetimes implements Rule, Resources.Listener {
   private static final int MIN_REMADE = 20;
+  private static final int MAX_SPARE = 1 << 19;
 
   private final Resources resources = new Resources(this);
   private final Sites<Kind> remade = new Sites<>();
 
   /** For each path, what it cost to release those of its resources that are not yet made again. */
   private final Map<@Nullable JavaPath, Deque<Long>> releaseCosts = new HashMap<>();
+
+  private int spareCount;
+  private boolean forgotSpare;
 
   @Override
   public void observe(ApiCall call) {
@@ -35,6 +39,7 @@ final class Lifetimes implements Rule, Resources.Listener {
   public void created(Resource resource) {
     Deque<Long> spare = releaseCosts.get(resource.path());
     if (spare != null && !spare.isEmpty()) {
+      spareCount--;
       remade.add(
           resource.path(), resource.kind(), 1, resource.costNs() + spare.pop(), resource.bytes());
     }
@@ -44,14 +49,21 @@ final class Lifetimes implements Rule, Resources.Listener {
   public void released(Resource resource, long timeNs, long costNs) {
     // Events are cheap, and stream-ordered allocations come from a pool already.
     boolean cheap = resource.kind() == Kind.EVENT || resource.isStreamOrdered();
-    if (!cheap) {
+    forgotSpare |= !cheap && spareCount == MAX_SPARE;
+    if (!cheap && spareCount < MAX_SPARE) {
+      spareCount++;
       releaseCosts.computeIfAbsent(resource.path(), unused -> new ArrayDeque<>(1)).push(costNs);
     }
   }
 
   @Override
   public List<Finding> conclude(Jvm jvm) {
-    resources.finish();
+    resources.finish(jvm.coverage());
+    if (forgotSpare) {
+      jvm.coverage()
+          .noteLimit(
+              "There were too many releases to follow: allocation churn may be understated.");
+    }
     Sites<Kind> leaked = new Sites<>();
     if (resources.isExact()) {
       resources.unreleased().stream()

@@ -82,6 +82,10 @@ final class Sites<K> {
 
   /** Costliest first. */
   List<Site<K>> byCaller(Jvm jvm) {
+    if (sums.size() > MAX_SITES) {
+      jvm.coverage()
+          .noteLimit("There were too many paths to tell apart: some findings name no caller.");
+    }
     Comparator<Site<K>> costliestFirst =
         Comparator.<Site<K>>comparingLong(Site::timeNs).thenComparingLong(Site::bytes).reversed();
     Map<List<Object>, Site<K>> merged = new LinkedHashMap<>();

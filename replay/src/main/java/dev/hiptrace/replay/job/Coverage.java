@@ -9,6 +9,7 @@ import dev.hiptrace.trace.Window;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -28,6 +29,8 @@ public final class Coverage {
   /** The agent opens the first window this soon after the trace, unless told to wait. */
   private static final long START_UP_NS = 10_000_000;
 
+  private static final int MAX_WINDOWS = 200_000;
+
   /** These losses can lie anywhere in the trace; the others only shorten it. */
   private static final Set<Lost.Cause> HOLES =
       EnumSet.of(Lost.Cause.BUFFER_FULL, Lost.Cause.DROPPED_BY_RUNTIME, Lost.Cause.DAMAGED);
@@ -36,6 +39,10 @@ public final class Coverage {
   private final NavigableMap<Long, Span> windows = new TreeMap<>();
   private final List<Lost> losses = new ArrayList<>();
   private final List<String> notices = new ArrayList<>();
+  private final Set<String> limitsReached = new LinkedHashSet<>();
+  private long windowCount;
+  private long onNs;
+  private long agedUntilNs = Long.MIN_VALUE;
 
   Coverage(Trace trace) {
     this.trace = trace;
@@ -43,12 +50,43 @@ public final class Coverage {
 
   void observe(TraceRecord record) {
     if (record instanceof Window window) {
-      windows.put(window.beginNs(), new Span(window.beginNs(), Records.endNs(window)));
+      add(new Span(window.beginNs(), Records.endNs(window)));
     } else if (record instanceof Lost lost) {
       losses.add(lost);
+      agedUntilNs = lost.untilNs().orElse(agedUntilNs);
     } else if (record instanceof Notice notice) {
       notices.add(notice.text());
     }
+  }
+
+  private void add(Span window) {
+    windowCount++;
+    onNs += window.endNs - window.beginNs;
+    windows.put(window.beginNs, window);
+    if (windows.size() > MAX_WINDOWS) {
+      windows.pollFirstEntry();
+      noteLimit(
+          "Only the last "
+              + Units.count(MAX_WINDOWS, "window")
+              + " are listed, and have their idle time counted.");
+    }
+  }
+
+  /** Adds a caveat, once: a table was full, and this is what the figures lack for that. */
+  public void noteLimit(String caveat) {
+    limitsReached.add(caveat);
+  }
+
+  public boolean hasAgedOut() {
+    return agedUntilNs != Long.MIN_VALUE;
+  }
+
+  /**
+   * Up to this time, {@code maxSize} has deleted some threads' records and left others'. What is
+   * absent from then, such as an op or a free, may have happened all the same.
+   */
+  public long agedUntilNs() {
+    return agedUntilNs;
   }
 
   public List<Span> windows() {
@@ -99,7 +137,8 @@ public final class Coverage {
         && losses.stream().noneMatch(lost -> lost.cause() == Lost.Cause.CUT_SHORT)
         && isSet("tracedToExit")
         && !windows.isEmpty()
-        && timeNs >= windows.lastKey();
+        && timeNs >= windows.lastKey()
+        && timeNs > agedUntilNs;
   }
 
   private boolean isSet(String property) {
@@ -128,7 +167,11 @@ public final class Coverage {
       case FINISHED -> {}
     }
     losses.forEach(lost -> caveats.add(describe(lost)));
-    long onNs = windows.values().stream().mapToLong(span -> span.endNs - span.beginNs).sum();
+    if (hasAgedOut()) {
+      caveats.add(
+          "Idle time, leaks and unreported launches count only from %s on; peak memory may be off."
+              .formatted(Units.time(Math.max(0, agedUntilNs - trace.startNs()))));
+    }
     long wholeNs = trace.endNs() - trace.startNs();
     // The last window closes at exit, and the trace goes on while the agent waits for ops.
     boolean onThroughout =
@@ -139,7 +182,7 @@ public final class Coverage {
       caveats.add(
           "Tracing was on for %s of %s, in %s."
               .formatted(
-                  Units.time(onNs), Units.time(wholeNs), Units.count(windows.size(), "window")));
+                  Units.time(onNs), Units.time(wholeNs), Units.count(windowCount, "window")));
     }
     if (!hasDomain("api") || !hasDomain("ops")) {
       caveats.add("Recording was narrowed by domains=" + trace.process().get("domains") + ".");
@@ -150,6 +193,7 @@ public final class Coverage {
     if (isSet("threadsPaused")) {
       caveats.add("Some threads were paused while others were traced.");
     }
+    caveats.addAll(limitsReached);
     notices.forEach(notice -> caveats.add("Notice: " + notice));
     return caveats;
   }

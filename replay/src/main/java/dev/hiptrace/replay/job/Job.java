@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.hiptrace.replay.terminal.Failure;
 import dev.hiptrace.replay.terminal.Progress;
 import dev.hiptrace.replay.terminal.Streams;
+import dev.hiptrace.replay.text.Units;
 import dev.hiptrace.trace.Playback;
 import dev.hiptrace.trace.Trace;
 import dev.hiptrace.trace.TraceRecord;
@@ -27,9 +28,11 @@ import org.jspecify.annotations.Nullable;
 public final class Job {
   private final List<Jvm> jvms = new ArrayList<>();
   private final Map<Trace, Jvm> byTrace = new HashMap<>();
+  private final List<String> leftOut;
   private @Nullable PrintWriter terminal;
 
-  private Job(List<Trace> traces) {
+  private Job(List<Trace> traces, List<String> leftOut) {
+    this.leftOut = leftOut;
     Set<String> labels = new HashSet<>();
     boolean oneHost = traces.stream().map(Jvm::hostOf).distinct().count() == 1;
     for (Trace trace : traces) {
@@ -46,6 +49,7 @@ public final class Job {
   /** Warns of traces that cannot be read, and fails if none can. */
   public static Job open(List<Path> folders, Streams streams) {
     Map<Path, Trace> traces = new LinkedHashMap<>();
+    List<String> leftOut = new ArrayList<>();
     for (Path folder : folders) {
       List<String> failures = new ArrayList<>();
       List<Trace> found = Trace.find(folder, e -> failures.add(Failure.describe(e)));
@@ -56,11 +60,12 @@ public final class Job {
                 ? "no trace in " + folder + "; 'hiptrace doctor " + folder + "' lists likely causes"
                 : failures.get(0));
       }
-      failures.forEach(failure -> streams.say("left out: " + failure));
+      leftOut.addAll(failures);
       found.forEach(trace -> traces.putIfAbsent(realPath(trace), trace));
     }
+    leftOut.forEach(failure -> streams.say("left out: " + failure));
     Comparator<Trace> byStart = Comparator.comparingLong(trace -> trace.toEpochNs(trace.startNs()));
-    Job job = new Job(traces.values().stream().sorted(byStart).toList());
+    Job job = new Job(traces.values().stream().sorted(byStart).toList(), leftOut);
     job.terminal = Streams.isTerminal(2) ? streams.err() : null;
     return job;
   }
@@ -91,6 +96,11 @@ public final class Job {
     return Math.max(0, endNs - startNs());
   }
 
+  /** Whether every trace under the job's folders could be read. */
+  public boolean isWhole() {
+    return leftOut.isEmpty();
+  }
+
   public boolean simulated() {
     return jvms.stream().anyMatch(jvm -> jvm.trace().simulated());
   }
@@ -98,6 +108,11 @@ public final class Job {
   /** What a reader must know to trust the figures. Ask once the traces have been read. */
   public List<String> caveats() {
     List<String> caveats = new ArrayList<>();
+    if (!isWhole()) {
+      caveats.add(
+          "Left out %s that may hold a JVM's trace; the first: %s."
+              .formatted(Units.count(leftOut.size(), "folder"), leftOut.get(0)));
+    }
     if (simulated()) {
       caveats.add(Coverage.SIMULATED);
     }
@@ -120,6 +135,7 @@ public final class Job {
   /** Delivers the records of all JVMs in the order in which they began. */
   public void play(double speed, BiConsumer<Jvm, TraceRecord> listener)
       throws InterruptedException {
+    jvms.forEach(Jvm::freeze);
     List<Trace> traces = jvms.stream().map(Jvm::trace).toList();
     long records = traces.stream().mapToLong(Trace::approximateRecords).sum();
     try (Progress progress = progress("Replaying", records)) {

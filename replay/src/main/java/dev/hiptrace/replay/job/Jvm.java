@@ -37,6 +37,7 @@ public final class Jvm {
 
   /** One pass, in the trace's own order. A record is valid only until the listener returns. */
   public void read(Consumer<TraceRecord> listener) {
+    freeze();
     try (Progress progress =
         job.progress("Process " + trace.pid() + ", pass " + ++passes, trace.approximateRecords())) {
       trace.scan(
@@ -49,6 +50,15 @@ public final class Jvm {
       throw Job.badTrace(e);
     }
     endPass();
+  }
+
+  /** An analysis makes several passes, which must all see the same records. */
+  void freeze() {
+    try {
+      trace.freeze();
+    } catch (IOException e) {
+      throw Job.badTrace(e);
+    }
   }
 
   /** Delivers records as they are written, until the process has ended. */

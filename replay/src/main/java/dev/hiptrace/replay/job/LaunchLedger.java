@@ -7,6 +7,7 @@ import dev.hiptrace.trace.GpuOp;
 import dev.hiptrace.trace.JavaPath;
 import dev.hiptrace.trace.ThreadRecord;
 import dev.hiptrace.trace.TraceRecord;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -19,9 +20,16 @@ public final class LaunchLedger {
   public record Launches(
       String name, String thread, @Nullable JavaPath path, long count, long firstBeginNs) {}
 
-  /** The launches that never reported completion, earliest first. */
-  public record Unreported(long count, List<Launches> launches) {
-    static final Unreported NONE = new Unreported(0, List.of());
+  /**
+   * The launches that never reported completion, earliest first. Unless complete, there may be
+   * more.
+   */
+  public record Unreported(List<Launches> launches, boolean complete) {
+    static final Unreported NONE = new Unreported(List.of(), true);
+
+    public long count() {
+      return launches.stream().mapToLong(Launches::count).sum();
+    }
 
     /** From this time on, the GPU may have been doing work that the trace does not show. */
     public long firstBeginNs() {
@@ -33,6 +41,7 @@ public final class LaunchLedger {
 
   private static final Key OTHERS = new Key("(others)", "(several)", null);
   private static final int MAX_GROUPS = 10_000;
+  private static final int MAX_PAGES = 1 << 17;
   private static final int PAGE_SHIFT = 10;
   private static final int PAGE_WORDS = (1 << PAGE_SHIFT) / Long.SIZE;
   private static final int AWAITED = 0;
@@ -40,7 +49,8 @@ public final class LaunchLedger {
 
   private final LongObjectHashMap<long[]> pages = new LongObjectHashMap<>();
   private long lastPageNumber = -1;
-  private long[] lastPage = {};
+  private long @Nullable [] lastPage;
+  private boolean full;
 
   void observe(ThreadRecord record) {
     if (record instanceof ApiCall call && call.awaitsOp()) {
@@ -54,15 +64,30 @@ public final class LaunchLedger {
     if (id >>> PAGE_SHIFT != lastPageNumber) {
       turnTo(id >>> PAGE_SHIFT);
     }
-    lastPage[half + word(id)] |= 1L << id;
+    if (lastPage != null) {
+      lastPage[half + word(id)] |= 1L << id;
+    }
   }
 
   private void turnTo(long pageNumber) {
-    if (!pages.containsKey(pageNumber)) {
-      pages.put(pageNumber, new long[2 * PAGE_WORDS]);
+    if (!full && !pages.containsKey(pageNumber)) {
+      full = pages.size() == MAX_PAGES && !makeRoom();
+      if (!full) {
+        pages.put(pageNumber, new long[2 * PAGE_WORDS]);
+      }
     }
     lastPageNumber = pageNumber;
     lastPage = pages.get(pageNumber);
+  }
+
+  /**
+   * Drops the pages on which calls and ops all have their partners. If that frees little, no page
+   * is added ever again: a late one would lack the ops that were passed over before it.
+   */
+  private boolean makeRoom() {
+    pages.removeAll(
+        (number, page) -> Arrays.equals(page, AWAITED, PAGE_WORDS, page, ANSWERED, page.length));
+    return pages.size() <= MAX_PAGES / 4 * 3;
   }
 
   private static int word(long id) {
@@ -74,23 +99,29 @@ public final class LaunchLedger {
   }
 
   Unreported unreported(Jvm jvm) {
-    long count = 0;
+    boolean any = false;
     for (var page : pages) {
       for (int word = 0; word < PAGE_WORDS; word++) {
-        count += Long.bitCount(unanswered(page.value, word));
+        any |= unanswered(page.value, word) != 0;
       }
     }
     Map<Key, Launches> groups = new HashMap<>();
-    if (count > 0) {
-      jvm.read(record -> collect(record, groups));
+    if (any) {
+      jvm.read(record -> collect(record, jvm.coverage().agedUntilNs(), groups));
     }
     pages.release();
+    if (full) {
+      jvm.coverage()
+          .noteLimit(
+              "There were too many launches to match with their ops: idle time is not counted, and unreported launches may be missing.");
+    }
     Comparator<Launches> earliest = Comparator.comparingLong(Launches::firstBeginNs);
-    return new Unreported(count, groups.values().stream().sorted(earliest).toList());
+    return new Unreported(groups.values().stream().sorted(earliest).toList(), !full);
   }
 
-  private void collect(TraceRecord record, Map<Key, Launches> groups) {
-    if (!(record instanceof ApiCall call && call.awaitsOp())) {
+  /** An older launch may have outlived its op, which another thread wrote. */
+  private void collect(TraceRecord record, long agedUntilNs, Map<Key, Launches> groups) {
+    if (!(record instanceof ApiCall call && call.awaitsOp() && call.beginNs() > agedUntilNs)) {
       return;
     }
     long id = call.correlationId();

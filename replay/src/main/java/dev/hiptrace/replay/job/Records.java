@@ -39,9 +39,14 @@ public final class Records {
     return record.beginNs() + durationNs(record);
   }
 
-  /** A barrier only waits, so its time is no GPU time. */
+  /** A barrier only waits. */
   public static boolean isWork(GpuOp op) {
     return op.kind() != GpuOp.Kind.BARRIER;
+  }
+
+  /** Whether the op's time is GPU time. A copy from host to host holds up only its stream. */
+  public static boolean occupiesGpu(GpuOp op) {
+    return isWork(op) && op.direction().orElse(null) != Direction.HOST_TO_HOST;
   }
 
   public static boolean succeeded(ApiCall call) {

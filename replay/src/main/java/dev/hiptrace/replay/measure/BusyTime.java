@@ -33,7 +33,7 @@ public final class BusyTime {
   private long forgottenUpToNs;
 
   public void add(GpuOp op) {
-    if (!Records.isTimed(op) || !Records.isWork(op)) {
+    if (!Records.isTimed(op) || !Records.occupiesGpu(op)) {
       return;
     }
     if (size == CAPACITY) {
@@ -90,21 +90,27 @@ public final class BusyTime {
     boolean forgottenGapsAreIdle =
         forgetBelowNs <= jvm.coverage().shortestPauseNs()
             && forgottenUpToNs <= jvm.unreported().firstBeginNs();
-    return jvm.coverage().hasAllOps() && forgottenGapsAreIdle
+    return knowsAllWork(jvm) && forgottenGapsAreIdle
         ? forgottenNs + gaps(jvm).stream().mapToLong(Gap::durationNs).sum()
         : null;
   }
 
   /** The gaps that were not forgotten, in order. */
   public List<Gap> gaps(Jvm jvm) {
-    if (!jvm.coverage().hasAllOps()) {
+    if (!knowsAllWork(jvm)) {
       return List.of();
     }
     unite();
     long knownUntilNs = jvm.unreported().firstBeginNs();
+    long knownFromNs = jvm.coverage().agedUntilNs();
     return IntStream.range(1, size)
-        .mapToObj(i -> new Gap(ends[i - 1], begins[i]))
+        .filter(i -> begins[i] > knownFromNs)
+        .mapToObj(i -> new Gap(Math.max(ends[i - 1], knownFromNs), begins[i]))
         .filter(gap -> gap.endNs <= knownUntilNs && jvm.coverage().wasOn(gap.beginNs, gap.endNs))
         .toList();
+  }
+
+  private static boolean knowsAllWork(Jvm jvm) {
+    return jvm.coverage().hasAllOps() && jvm.unreported().complete();
   }
 }

@@ -21,7 +21,7 @@ public final class GpuStacks {
   private final Map<Key, long[]> stacks = new LinkedHashMap<>();
 
   public void add(GpuOp op) {
-    if (Records.isWork(op)) {
+    if (Records.occupiesGpu(op)) {
       Key key = new Key(op.path().orElse(null), Records.opName(op));
       boolean fits = stacks.size() < MAX_STACKS || stacks.containsKey(key);
       stacks.computeIfAbsent(fits ? key : new Key(null, key.leaf), unused -> new long[1])[0] +=

@@ -1,6 +1,7 @@
 package dev.hiptrace.replay.measure;
 
 import com.carrotsearch.hppc.LongObjectHashMap;
+import dev.hiptrace.replay.job.Coverage;
 import dev.hiptrace.replay.job.Records;
 import dev.hiptrace.trace.ApiCall;
 import dev.hiptrace.trace.JavaPath;
@@ -110,8 +111,12 @@ public final class Resources {
   }
 
   /** Call after the last record. */
-  public void finish() {
+  public void finish(Coverage coverage) {
     apply(waiting.size());
+    if (!exact) {
+      coverage.noteLimit(
+          "There were too many buffers, streams or events to follow: peak memory may be off, and no leak is reported.");
+    }
   }
 
   /** False if calls came too far out of order, or too many resources were alive to follow. */

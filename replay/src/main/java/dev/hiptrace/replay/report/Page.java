@@ -92,13 +92,13 @@ record Page(
               timeline.add(jvm, timed);
             }
           });
-      resources.finish();
+      resources.finish(jvm.coverage());
     }
     SummaryTables tables = new SummaryTables(summary, MAX_ROWS);
     return new Page(
         summary.simulated(),
         lines(summary.processes().stream().map(Summary.TracedProcess::description)),
-        lines(Stream.concat(summary.caveats().stream(), Findings.blindSpots(jvms).stream())),
+        lines(Stream.concat(job.caveats().stream(), Findings.blindSpots(jvms).stream())),
         figures(summary),
         tables.remarks(),
         findings.stream()

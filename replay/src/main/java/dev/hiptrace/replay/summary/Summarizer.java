@@ -111,7 +111,7 @@ public final class Summarizer {
                     call.beginNs()));
           }
         });
-    resources.finish();
+    resources.finish(jvm.coverage());
     byPath.resolve(jvm.attribution());
     devices.addAll(byDevice.rows());
     processes.add(describe(jvm, unfinished));

@@ -15,7 +15,7 @@ final class Tally {
 
   void add(ThreadRecord record, long durationNs) {
     if (record instanceof GpuOp op) {
-      gpuNs += durationNs;
+      gpuNs += Records.occupiesGpu(op) ? durationNs : 0;
       ops++;
       bytes += Records.copiedBytes(op);
       inferredOps += op.pathExact() ? 0 : 1;
