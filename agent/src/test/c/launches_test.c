@@ -88,3 +88,49 @@ TEST(no_op_begins_before_its_launch) {
   CHECK_EQUAL(collected[0].fields[FIELD_BEGIN_NS], 100);
   CHECK_EQUAL(collected[0].fields[FIELD_DURATION_NS], 5);
 }
+
+TEST(each_op_of_a_launch_is_awaited_whether_it_comes_before_the_return_or_after) {
+  open_trace(1, false);
+  Call call = open_launch(1, false);
+  complete(1, 200);
+  call.further_ops = 3;
+  launch_submitted(&call, true);
+  for (uint64_t missing = 3; missing > 0; missing--) {
+    CHECK_EQUAL(launches_awaited(), missing);
+    complete(1, 200);
+  }
+  complete(1, 200);
+  CHECK_EQUAL(launches_awaited(), 0);
+  CHECK_EQUAL(collect(), 5);
+}
+
+static bool is_any_due(bool is_last) {
+  LaunchWait wait = launches_begin_wait(0, is_last);
+  return launches_are_due(&wait);
+}
+
+TEST(what_a_flush_gave_up_on_stays_counted_and_only_the_last_flush_waits_for_it) {
+  open_trace(1, false);
+  open_launch(1, true);
+  const LaunchWait first = launches_begin_wait(0, false);
+  CHECK(is_any_due(false));
+  launches_give_up(&first);
+  CHECK(!is_any_due(false) && is_any_due(true));
+  open_launch(2, true);
+  CHECK(is_any_due(false));
+  CHECK_EQUAL(launches_awaited(), 2);
+  complete(2, 200);
+  CHECK(!is_any_due(false));
+  complete(1, 200);
+  CHECK_EQUAL(launches_awaited(), 0);
+}
+
+TEST(a_flush_does_not_wait_for_later_launches) {
+  open_trace(1, false);
+  LaunchWait wait = launches_begin_wait(0, false);
+  Call later = {.signature = &SIGNATURE, .fields = {[FIELD_BEGIN_NS] = wait.begin_ns + 1}};
+  launch_open(&later, 1, true);
+  CHECK(!launches_are_due(&wait));
+  launches_give_up(&wait);
+  CHECK(is_any_due(false));
+}

@@ -53,6 +53,8 @@ static inline uint64_t now_ns(void) { return clock_ns(CLOCK_BOOTTIME); }
 
 static inline void sleep_ms(long ms) { nanosleep(&(struct timespec){0, ms * (long)NS_PER_MS}, NULL); }
 
+static inline void sleep_us(long us) { nanosleep(&(struct timespec){0, us * 1000}, NULL); }
+
 /* Tables keep only such hashes, not keys: at their sizes two keys collide less than once in 10^8 runs. */
 static inline uint64_t hash_mix(uint64_t hash, uint64_t value) {
   hash = (hash ^ value) * 0x9e3779b97f4a7c15u;

@@ -120,11 +120,11 @@ static void tick(void) {
 }
 
 /* This waits, and never synchronises: that would spoil an open capture, and hang behind an endless kernel. */
-static void flush(void) {
+static void flush(LaunchWait wait) {
   if (!subscribed) return;
   const uint64_t deadline_ns = now_ns() + FLUSH_WAIT_NS;
   cupti_activity_flush(FLUSH_FINISHED);
-  while (launches_awaited() && now_ns() < deadline_ns) {
+  while (launches_are_due(&wait) && now_ns() < deadline_ns) {
     sleep_ms(1);
     cupti_activity_flush(FLUSH_FINISHED);
   }

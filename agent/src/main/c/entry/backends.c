@@ -60,6 +60,8 @@ static bool hook(size_t index, const char* path, JNIEnv* jni) {
     hooked[index] = function;
     windows_listener = on_window_changed;
     if (backend->runtime_name) runtime_found = true;
+  } else if (hooked[index] != function && backend->hooks_every_copy) {
+    backend->hook(library, definer.dli_fname);
   } else if (hooked[index] != function && backend->runtime_name && !settings.annotate_only) {
     status_set(STATUS_GAP_CUT_SHORT, 1);
     notice("a second copy of %s is loaded, %s; only the first is traced", backend->runtime_name, definer.dli_fname);
@@ -102,28 +104,51 @@ void backends_tick(void) {
   exit_gate_leave();
 }
 
+/* Shared by the thread that waits and the one that asks the runtimes. The last to leave frees it. */
+typedef struct {
+  LaunchWait wait;
+  atomic_int owners;
+} Flush;
+
 static atomic_int running_flushes;
 
-static void* flush_all(void* unused) {
+static void leave(Flush* flush) {
+  if (--flush->owners == 0) free(flush);
+}
+
+static void* flush_all(void* argument) {
+  Flush* flush = argument;
   own_call_begin();
   for (size_t i = 0; i < BACKEND_COUNT; i++) {
     if (!hooked[i] || !BACKENDS[i]->flush || !exit_gate_enter()) continue;
-    BACKENDS[i]->flush();
+    BACKENDS[i]->flush(flush->wait);
     exit_gate_leave();
   }
   running_flushes--;
-  return unused;
+  leave(flush);
+  return NULL;
 }
 
-void backends_flush(uint64_t timeout_ns) {
-  enum { MAX_BLOCKED_FLUSHES = 8 };
-  const uint64_t deadline_ns = now_ns() + timeout_ns;
-  if (!runtime_found) return;
+/* Past the limit, a flush relies on those that are running. */
+static void start(Flush* flush) {
+  enum { MAX_RUNNING_FLUSHES = 64 };
   pthread_t thread;
-  if (++running_flushes <= MAX_BLOCKED_FLUSHES && pthread_create(&thread, NULL, flush_all, NULL) == 0) {
+  flush->owners++;
+  if (++running_flushes <= MAX_RUNNING_FLUSHES && pthread_create(&thread, NULL, flush_all, flush) == 0) {
     pthread_detach(thread);
   } else {
     running_flushes--;
+    flush->owners--;
   }
-  while ((running_flushes || launches_awaited()) && now_ns() < deadline_ns) sleep_ms(1);
+}
+
+void backends_flush(uint64_t timeout_ns) {
+  Flush* flush = runtime_found ? malloc(sizeof *flush) : NULL;
+  if (!flush) return;
+  LaunchWait wait = flush->wait = launches_begin_wait(timeout_ns, windows_are_held());
+  flush->owners = 1;
+  start(flush);
+  while ((flush->owners > 1 || launches_are_due(&wait)) && now_ns() < wait.deadline_ns) sleep_ms(1);
+  launches_give_up(&wait);
+  leave(flush);
 }

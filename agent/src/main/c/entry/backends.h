@@ -11,5 +11,6 @@ bool backends_have_runtime(void);
 
 void backends_tick(void);
 
-/* Waits until the ops of all work launched so far are in the rings, or until the time is up. */
+/* Waits until the ops of all work launched so far are in the rings, or until the time is up. What one flush has
+ * waited for in vain, only the flush that ends the trace waits for again. */
 void backends_flush(uint64_t timeout_ns);

@@ -7,6 +7,7 @@
 #include "entry/events.h"
 #include "entry/jni_bridge.h"
 #include "hip/calls.h"
+#include "hip/library.h"
 #include "jvm/jvm.h"
 #include "jvm/opener.h"
 #include "jvm/text.h"

@@ -14,10 +14,42 @@ enum { HSA_TIMESTAMP = 2, HSA_TIMESTAMP_FREQUENCY = 3 };
 /* Several times as many as any release has. */
 enum { HIP_MAX_APIS = 2048 };
 
-enum { HIP_ERROR_CAPTURE_INVALIDATED = 901 };
+enum { HIP_MAX_DEVICES = 256 };
 
-/* The stream handles up to this one stand for default streams. */
-enum { HIP_STREAM_PER_THREAD = 2 };
+enum { HIP_ERROR_NOT_READY = 600 };
+
+enum { HIP_CAPTURE_RELAXED = 2 };
+enum { HIP_STREAM_NON_BLOCKING = 1 };
+
+/* These two stream handles, and zero, stand for default streams. */
+enum { HIP_STREAM_LEGACY = 1, HIP_STREAM_PER_THREAD = 2 };
+
+typedef int (*HipTracer)(uint32_t domain, uint32_t operation, void* data);
+
+enum { HIP_MEMORY_UNREGISTERED, HIP_MEMORY_HOST, HIP_MEMORY_DEVICE };
+
+/* hipPointerAttribute_t. */
+typedef struct {
+  int type, device;
+  uint64_t device_pointer, host_pointer;
+  int is_managed;
+  unsigned flags;
+} HipPointerAttributes;
+
+enum { HIP_NODE_KERNEL = 0, HIP_NODE_COPY = 1, HIP_NODE_FILL = 2, HIP_NODE_GRAPH = 4 };
+enum { HIP_NODE_COPY_FROM_SYMBOL = 12, HIP_NODE_COPY_TO_SYMBOL = 13 };
+
+/* hipGraphDebugDotFlags. HIP takes one at a time. */
+enum { HIP_PRINT_COPIES = 1 << 3, HIP_PRINT_FILLS = 1 << 4 };
+
+/* hipMemsetParams. */
+typedef struct {
+  uint64_t to;
+  unsigned element_bytes;
+  uint64_t height, pitch;
+  unsigned value;
+  uint64_t width;
+} HipFillParameters;
 
 /* hip_api_trace_data_t, for the releases that hip_release_of knows. HIP does not initialise it. */
 typedef struct HipCallData HipCallData;

@@ -9,8 +9,8 @@ static _Atomic int64_t from_hsa_ns, from_monotonic_ns;
 
 static uint64_t hsa_now_ns(void) {
   uint64_t ticks, frequency;
-  if (!hip.hsa_system_info || hip.hsa_system_info(HSA_TIMESTAMP_FREQUENCY, &frequency) || !frequency ||
-      hip.hsa_system_info(HSA_TIMESTAMP, &ticks)) {
+  if (!hip->hsa_system_info || hip->hsa_system_info(HSA_TIMESTAMP_FREQUENCY, &frequency) || !frequency ||
+      hip->hsa_system_info(HSA_TIMESTAMP, &ticks)) {
     return now_ns();
   }
   return ticks / frequency * NS_PER_S + ticks % frequency * NS_PER_S / frequency;

@@ -1,74 +1,193 @@
-/* HIP reports ops in batches, and none at exit. Not even a sync reliably delivers them, but a host function behind
- * them on their stream does. */
+/* HIP reports a stream's ops in batches, and none at exit. A query ends the batch without waiting for it, or making
+ * the stream wait for another. A sync reaches more, but could hang behind an endless kernel, and so comes second. */
 #include "hip/flush.h"
 
+#include <sys/param.h>
+
 #include "hip/api.h"
+#include "hip/device_syncs.h"
 #include "hip/library.h"
-#include "hip/runtime.h"
-#include "record/carriers.h"
+#include "hip/releases.h"
+#include "hip/turns.h"
 #include "record/launches.h"
 
-enum { CAPTURE_MODE_RELAXED = 2, MAX_STREAMS = 4096 };
+enum { MAX_STREAMS = 4096 };
 
+/* For a call of the application's to return, for a stream to fall idle, and for ops that are on their way. */
+static const uint64_t PATIENCE_NS = 10 * NS_PER_MS;
+
+/* How long the application is kept from its streams while a device is synchronised. */
+static const uint64_t SYNC_CLAIM_NS = 100 * NS_PER_MS;
+
+/* A stream with launches that lack ops. */
 typedef struct {
-  uint64_t device, stream;
+  int device;
+  uint64_t handle, last_launch_ns;
+  bool is_due;
+  /* One of the launches has no op at all. A graph that has some is only missing its branches. */
+  bool has_silent_launch;
 } Stream;
 
 typedef struct {
   size_t count;
   Stream streams[MAX_STREAMS];
-} Streams;
+  uint64_t due_ops;
+} Pending;
 
-/* Keeps a capture from beginning between the check and the host function, which it would swallow. */
+typedef enum { STREAM_IDLE, STREAM_BUSY, STREAM_OUT_OF_REACH } StreamState;
+
+/* What one pass over the streams has found out about a device. */
+typedef struct {
+  bool needs_sync;
+  /* Work that may never end is running on a stream; and on one that the default stream waits for. */
+  bool is_busy, default_stream_would_wait;
+} Device;
+
+typedef struct {
+  LaunchWait wait;
+  Pending pending;
+  /* No op has come for some time, so asking gently is not enough. */
+  bool is_stalled;
+  bool synced[HIP_MAX_COPIES][HIP_MAX_DEVICES];
+} Flush;
+
+/* One flush at a time makes claims. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static atomic_int open_captures;
+static atomic_bool has_uncounted_work[HIP_MAX_COPIES][HIP_MAX_DEVICES];
 
-static void do_nothing(void* unused) { (void)unused; }
-
-static void flush_stream(uint64_t stream) {
-  if (!hip.is_capturing || !hip.launch_host_function) return;
-  int capturing = 0;
-  if (stream && (hip.stream_device(stream) < 0 || hip.is_capturing(stream, &capturing) != 0 || capturing)) return;
-  if (!stream && open_captures > 0 && hip_release.default_stream_ends_captures) return;
-  hip.launch_host_function(stream, do_nothing, NULL);
-}
-
-static void collect(uint64_t key, uint64_t device, uint64_t stream, void* context) {
-  Streams* found = context;
-  if (key & LAUNCH_KEY_OF_OTHER_RUNTIME || !device) return;
-  for (size_t i = 0; i < found->count; i++) {
-    if (found->streams[i].device == device && found->streams[i].stream == stream) return;
+static void collect(const PendingLaunch* launch, void* context) {
+  Pending* pending = context;
+  if (launch->key & LAUNCH_KEY_OF_OTHER_RUNTIME || !launch->device || launch->device > HIP_MAX_DEVICES) return;
+  const int device = (int)launch->device - 1;
+  const uint64_t handle = launch->stream == HIP_STREAM_LEGACY ? 0 : launch->stream;
+  Stream *stream = pending->streams, *end = stream + pending->count;
+  while (stream < end && (stream->device != device || stream->handle != handle)) stream++;
+  if (stream == end) {
+    if (pending->count == MAX_STREAMS) return;
+    pending->streams[pending->count++] = (Stream){.device = device, .handle = handle};
   }
-  if (found->count < MAX_STREAMS) found->streams[found->count++] = (Stream){device, stream};
+  stream->last_launch_ns = MAX(stream->last_launch_ns, launch->begin_ns);
+  stream->is_due |= launch->is_due;
+  stream->has_silent_launch |= !launch->has_op;
+  if (launch->is_due) pending->due_ops += launch->missing_ops;
 }
 
-void hip_flush(void) {
-  if (!launches_awaited() || !hip_is_hooked() || !hip.set_device || !hip.exchange_capture_mode) return;
-  Streams found = {0};
-  launches_visit_awaited(collect, &found);
-  hip.exchange_capture_mode(&(int){CAPTURE_MODE_RELAXED});
-  for (size_t i = 0; i < found.count; i++) {
-    const uint64_t stream = found.streams[i].stream;
-    hip.set_device((int)found.streams[i].device - 1);
-    pthread_mutex_lock(&lock);
-    flush_stream(stream > HIP_STREAM_PER_THREAD ? stream : 0);
+/* A query would spoil a capture. Another thread's own default stream has no handle here. */
+static bool can_be_queried(const Stream* stream, const Device* device) {
+  if (!stream->handle) return hip->release.queries_default_stream_alone || !device->default_stream_would_wait;
+  int capturing;
+  return stream->handle != HIP_STREAM_PER_THREAD && !hip_stream_may_be_gone(stream->handle, stream->last_launch_ns) &&
+         hip->stream_device(stream->handle) >= 0 && hip->is_capturing(stream->handle, &capturing) == 0 && !capturing;
+}
+
+static bool blocks_default_stream(uint64_t handle) {
+  unsigned flags;
+  return handle && hip->stream_flags(handle, &flags) == 0 && !(flags & HIP_STREAM_NON_BLOCKING);
+}
+
+/* The marker that a query adds is waited for under the claim, so that the application does not find it there. */
+static StreamState query(const Flush* flush, const Stream* stream, Device* device) {
+  const HipRelease* release = &hip->release;
+  const uint64_t handle = !stream->handle && release->queries_default_stream_alone ? HIP_STREAM_LEGACY : stream->handle;
+  const uint64_t deadline_ns = now_ns() + (stream->is_due ? PATIENCE_NS : 0);
+  int result;
+  while ((result = hip->query_stream(handle)) == HIP_ERROR_NOT_READY && now_ns() < deadline_ns) sleep_us(50);
+  if (result == HIP_ERROR_NOT_READY) {
+    device->default_stream_would_wait |= blocks_default_stream(stream->handle);
+    return STREAM_BUSY;
+  }
+  /* A query does not end a batch whose last command records an event. */
+  if (!result && flush->is_stalled && (stream->handle || release->synchronizes_default_stream_alone)) {
+    hip->synchronize_stream(handle);
+  }
+  return STREAM_IDLE;
+}
+
+static void visit(const Flush* flush, const Stream* stream, Device* device) {
+  StreamState state = STREAM_BUSY;
+  if (hip->set_device(stream->device) == 0 && hip_claim(stream->handle, now_ns() + PATIENCE_NS)) {
+    state = can_be_queried(stream, device) ? query(flush, stream, device) : STREAM_OUT_OF_REACH;
+    hip_claim_end();
+  }
+  if (state == STREAM_BUSY && stream->has_silent_launch) {
+    device->is_busy = true;
+  } else if (stream->is_due && flush->is_stalled) {
+    device->needs_sync = true;
+  }
+}
+
+static bool synchronize(int device) {
+  if (hip_sync_is_running(device) || !hip_claim(HIP_EVERY_STREAM, now_ns() + PATIENCE_NS)) return false;
+  hip_sync_start(device);
+  const uint64_t deadline_ns = now_ns() + SYNC_CLAIM_NS;
+  while (hip_sync_is_running(device) && now_ns() < deadline_ns) sleep_us(50);
+  hip_claim_end();
+  return true;
+}
+
+/* Returns whether uncounted ops may still be on their way. */
+static bool flush_copy(Flush* flush) {
+  const size_t copy = (size_t)(hip - hip_copies);
+  const Stream *streams = flush->pending.streams, *end = streams + flush->pending.count;
+  Device devices[HIP_MAX_DEVICES] = {0};
+  hip->exchange_capture_mode(&(int){HIP_CAPTURE_RELAXED});
+  /* The default streams come last, since it depends on the others whether they can be queried. */
+  for (int defaults = 0; defaults < 2; defaults++) {
+    for (const Stream* stream = streams; stream < end && now_ns() < flush->wait.deadline_ns; stream++) {
+      if ((stream->handle == 0) == defaults) visit(flush, stream, &devices[stream->device]);
+    }
+  }
+  bool is_waiting = false;
+  for (int device = 0; device < HIP_MAX_DEVICES; device++) {
+    bool* synced = &flush->synced[copy][device];
+    const bool uncounted = has_uncounted_work[copy][device];
+    if ((devices[device].needs_sync || uncounted) && !devices[device].is_busy && !*synced) {
+      has_uncounted_work[copy][device] = false;
+      *synced = synchronize(device);
+      if (uncounted && !*synced) has_uncounted_work[copy][device] = true;
+    }
+    is_waiting |= *synced && hip_sync_is_running(device);
+  }
+  return is_waiting;
+}
+
+static bool flush_copies(Flush* flush) {
+  bool is_waiting = false;
+  for (hip = hip_copies; hip < hip_copies + hip_copy_count; hip++) {
+    if (hip->slot_is_ours && hip->usability == HIP_USABLE) is_waiting |= flush_copy(flush);
+  }
+  return is_waiting;
+}
+
+static bool lock_until(uint64_t deadline_ns) {
+  while (pthread_mutex_trylock(&lock) != 0) {
+    if (now_ns() >= deadline_ns) return false;
+    sleep_us(200);
+  }
+  return true;
+}
+
+void hip_flush(LaunchWait wait) {
+  Flush* flush = calloc(1, sizeof *flush);
+  if (!flush) return;
+  flush->wait = wait;
+  Pending* pending = &flush->pending;
+  uint64_t progress_ns = 0, last_due_ops = 0;
+  for (bool goes_on = true; goes_on && now_ns() < wait.deadline_ns && lock_until(wait.deadline_ns);) {
+    pending->count = pending->due_ops = 0;
+    launches_visit(&wait, collect, pending);
+    if (pending->due_ops != last_due_ops) progress_ns = now_ns();
+    last_due_ops = pending->due_ops;
+    flush->is_stalled = now_ns() >= progress_ns + PATIENCE_NS;
+    goes_on = flush_copies(flush) || pending->due_ops;
+    /* Under the lock, so that the application gets its turn whatever other flushes there are. */
+    if (goes_on) sleep_us(500);
     pthread_mutex_unlock(&lock);
+    if (goes_on) sleep_us(500);
   }
-  /* Another thread's own default stream has no handle here. */
-  for (size_t i = 0; i < found.count && open_captures <= 0; i++) {
-    if (found.streams[i].stream != HIP_STREAM_PER_THREAD) continue;
-    hip.set_device((int)found.streams[i].device - 1);
-    hip.synchronize_device();
-  }
+  free(flush);
 }
 
-FEW_CALLS void hip_capture_begins(uint64_t stream) {
-  const bool outer = own_call_begin();
-  pthread_mutex_lock(&lock);
-  if (stream >= HIP_STREAM_PER_THREAD && launches_awaited()) flush_stream(stream);
-  open_captures++;
-  pthread_mutex_unlock(&lock);
-  own_call_end(outer);
+void hip_flush_whole_device(int device) {
+  if (device >= 0 && device < HIP_MAX_DEVICES) has_uncounted_work[hip - hip_copies][device] = true;
 }
-
-void hip_capture_ended(void) { open_captures--; }

@@ -1,8 +1,9 @@
 /* Asks HIP for the ops that it holds back. */
 #pragma once
 
-void hip_flush(void);
+#include "record/launches.h"
 
-/* Work on a stream cannot be flushed while the stream is capturing, so that is done just before. */
-void hip_capture_begins(uint64_t stream);
-void hip_capture_ended(void);
+void hip_flush(LaunchWait wait);
+
+/* Has the next flush synchronise a device, on which there is work whose ops are not counted. */
+void hip_flush_whole_device(int device);

@@ -1,9 +1,9 @@
-/* Each line follows the function's member of hip_api_data_t, as far as it is recorded. Other functions are recorded by
- * name. The Java class Signature describes the syntax. */
 #include "hip/functions.h"
 
 #include "record/signatures.h"
 
+/* Each line follows the function's member of hip_api_data_t, as far as it is recorded. Other functions are recorded by
+ * name. The Java class Signature describes the syntax. */
 static const char* const LINES[] = {
     "hipGetDevice query *i32:deviceId",
     "hipGetDeviceCount query *i32:count",

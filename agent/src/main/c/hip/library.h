@@ -1,31 +1,68 @@
-/* The copy of libamdhip64 that the probe has hooked. */
+/* The copies of libamdhip64 that the probe has hooked. A process may hold the system's and one that it has bundled. */
 #pragma once
 
+#include "hip/api.h"
+#include "hip/releases.h"
 #include "record/devices.h"
 
+enum { HIP_MAX_COPIES = 4 };
+
+typedef enum { HIP_UNCHECKED, HIP_USABLE, HIP_UNUSABLE } HipUsability;
+
+/* The library's thread-local storage, and the places in it of a thread's two errors. Before 6.4 they are one. */
 typedef struct {
-  void (*register_tracer)(int (*tracer)(uint32_t domain, uint32_t operation, void* data));
+  size_t module, bytes;
+  bool has_errors;
+  size_t last_error_offset, call_error_offset;
+} HipStorage;
+
+/* A function that the release lacks is null. */
+typedef struct {
+  void (*register_tracer)(HipTracer tracer);
   const char* (*api_name)(uint32_t api);
   const char* (*kernel_name)(uint64_t function);
   const char* (*kernel_name_of_stub)(uint64_t stub, uint64_t stream);
   /* Not an API call: it leaves the last error alone. Returns -1 for a stream that does not exist. */
   int (*stream_device)(uint64_t stream);
   int (*version)(int* version);
-  int (*peek_error)(void);
-  int (*take_call_error)(void);
   int (*set_device)(int device);
-  int (*synchronize_device)(void);
-  int (*is_capturing)(uint64_t stream, int* status);
   int (*exchange_capture_mode)(int* mode);
-  int (*launch_host_function)(uint64_t stream, void (*function)(void*), void* data);
+  int (*is_capturing)(uint64_t stream, int* status);
+  int (*stream_flags)(uint64_t stream, unsigned* flags);
+  int (*query_stream)(uint64_t stream);
+  int (*synchronize_stream)(uint64_t stream);
+  int (*allocate_host)(void** memory, size_t bytes, unsigned flags);
+  int (*free_host)(void* memory);
+  int (*pointer_attributes)(HipPointerAttributes* attributes, uint64_t pointer);
+  int (*graph_nodes)(uint64_t graph, uint64_t* nodes, size_t* count);
+  int (*node_type)(uint64_t node, int* type);
+  int (*node_dependencies)(uint64_t node, uint64_t* nodes, size_t* count);
+  int (*child_graph)(uint64_t node, uint64_t* graph);
+  int (*print_graph)(uint64_t graph, const char* path, unsigned flags);
   int (*hsa_system_info)(int attribute, uint64_t* value);
   DeviceQueries devices;
-} HipFunctions;
 
-extern HipFunctions hip;
+  /* The copies number their functions apart. This is added to make one numbering. */
+  uint32_t first_api;
+  const void* base;
+  const char* path;
+  bool is_simulated;
+  HipStorage storage;
+  /* Whether the probe's callback is in the copy's one tracer slot, as far as is known. */
+  atomic_bool slot_is_ours;
+  _Atomic HipUsability usability;
+  /* Known once the copy has been checked. */
+  HipRelease release;
+} HipLibrary;
 
-/* Fills `hip`. A function that the release lacks is null. */
-void hip_bind(void* library);
+extern HipLibrary hip_copies[HIP_MAX_COPIES];
+extern _Atomic size_t hip_copy_count;
 
-/* The API id of an exported function, or zero if it is not this copy's or is not traced. */
-uint32_t hip_library_api_at(void* function);
+/* The copy that this thread is dealing with. */
+extern __thread HipLibrary* hip __attribute__((tls_model("initial-exec")));
+
+/* Adds the copy that a library is or imports. Returns null if it is known, or is one too many. One thread at a time. */
+HipLibrary* hip_bind(void* library, const char* path);
+
+/* The API id of an exported function, in the copies' one numbering, or zero if it is not HIP's or is not traced. */
+uint32_t hip_api_at(void* function);

@@ -5,6 +5,8 @@
 #include "base/settings.h"
 #include "hip/api.h"
 #include "hip/clocks.h"
+#include "hip/graph_plans.h"
+#include "hip/graphs.h"
 #include "record/call.h"
 #include "record/carriers.h"
 #include "record/launches.h"
@@ -16,6 +18,7 @@
 
 /* OpenCL's command types, which HIP reports. */
 enum {
+  COMMAND_GRAPH_KERNELS = 0x11f1,
   COMMAND_READ = 0x11f3,
   COMMAND_WRITE = 0x11f4,
   COMMAND_READ_RECTANGLE = 0x1201,
@@ -25,15 +28,25 @@ enum {
 };
 
 static atomic_bool ops_may_come;
-/* A graph's ops cannot be counted, so after one nothing says that the last has come. */
-static atomic_bool graph_launched;
 
 void hip_ops_tick(void) {
   /* Barriers are not awaited, and get a second to come. */
-  ops_may_come = windows_overlap(now_ns() - NS_PER_S) || graph_launched;
+  ops_may_come = windows_overlap(now_ns() - NS_PER_S) || hip_graph_ops_are_uncounted();
+}
+
+static bool starts_with(const char* text, const char* start) { return strncmp(text, start, strlen(start)) == 0; }
+
+/* A graph reports HIP's own kernels as it does the application's. */
+SOME_CALLS static OpKind kind_in_graph(const char* kernel) {
+  if (starts_with(kernel, "__amd_rocclr_fill")) return OP_FILL;
+  if (starts_with(kernel, "__amd_rocclr_copy")) return OP_COPY;
+  return starts_with(kernel, "__amd_rocclr_") ? OP_BARRIER : OP_KERNEL;
 }
 
 static OpKind kind_of(uint32_t op, const HipOp* record) {
+  if (op == HIP_OP_DISPATCH && record->command == COMMAND_GRAPH_KERNELS && record->kernel_name) {
+    return kind_in_graph(record->kernel_name);
+  }
   /* A dispatch with no name waits for or writes a value in memory. */
   if (op == HIP_OP_DISPATCH) return record->kernel_name ? OP_KERNEL : OP_BARRIER;
   if (op != HIP_OP_COPY) return OP_BARRIER;
@@ -43,6 +56,17 @@ static OpKind kind_of(uint32_t op, const HipOp* record) {
 static Direction direction_of(uint32_t command) {
   if (command == COMMAND_READ || command == COMMAND_READ_RECTANGLE) return DIRECTION_DEVICE_TO_HOST;
   return command == COMMAND_WRITE || command == COMMAND_WRITE_RECTANGLE ? DIRECTION_HOST_TO_DEVICE : 0;
+}
+
+SOME_CALLS static void describe_from_graph(uint32_t op, Origin* origin) {
+  uint64_t* fields = origin->fields;
+  GraphTransfer transfer = {.kind = (OpKind)fields[FIELD_OP_KIND],
+                            .is_kernel = op == HIP_OP_DISPATCH,
+                            .bytes = fields[FIELD_OP_BYTES],
+                            .direction = fields[FIELD_DIRECTION]};
+  hip_graph_describe(&origin->note, &transfer);
+  fields[FIELD_OP_BYTES] = transfer.bytes;
+  fields[FIELD_DIRECTION] = transfer.direction;
 }
 
 static void write_op(uint32_t op, const HipOp* record) {
@@ -60,11 +84,12 @@ static void write_op(uint32_t op, const HipOp* record) {
   if (kind == OP_KERNEL || kind == OP_BARRIER) {
     fields[FIELD_OP_BYTES] = fields[FIELD_DIRECTION] = 0;
   } else if (!fields[FIELD_OP_BYTES]) {
-    fields[FIELD_OP_BYTES] = record->bytes;
+    fields[FIELD_OP_BYTES] = op == HIP_OP_COPY ? record->bytes : 0;
   } else if (!origin.first) {
     fields[FIELD_OP_BYTES] = 0;
   }
   if (kind == OP_COPY && !fields[FIELD_DIRECTION]) fields[FIELD_DIRECTION] = direction_of(record->command);
+  if (origin.note && (kind == OP_COPY || kind == OP_FILL)) describe_from_graph(op, &origin);
   const uint64_t offset_ns = record->begin_ns ? hip_clock_offset_ns(record, fields[FIELD_BEGIN_NS]) : 0;
   launch_write_op(record->correlation_id, &origin, record->begin_ns + offset_ns, record->end_ns + offset_ns);
 }
@@ -78,10 +103,19 @@ static int answer_query(uint32_t op) {
     return tracing != TRACING_OFF || ops_may_come || launches_awaited() ? HIP_TRACE : HIP_DECLINE;
   }
   if (!call->launch_key) launch_open(call, call->fields[FIELD_CORRELATION_ID], false);
-  if (call->signature->category == CATEGORY_GRAPH_LAUNCH) graph_launched = true;
   if (!ops_may_come) ops_may_come = true;
+  /* A graph's launch counts every such command here, and then goes by its plan. */
+  if (op == HIP_OP_COPY) call->further_ops += call->expects_op || call->signature->category == CATEGORY_GRAPH_LAUNCH;
   call->expects_op |= op == HIP_OP_COPY || (op == HIP_OP_DISPATCH && call->signature->runs_kernels);
   return HIP_TRACE;
+}
+
+SOME_CALLS void hip_ops_anticipate(Call* call) {
+  const Signature* signature = call->signature;
+  const bool may_enqueue = signature->field_of[TYPE_STREAM] && signature->category != CATEGORY_QUERY;
+  if (may_enqueue && call->traced && settings.record_ops && !call->launch_key) {
+    launch_open(call, call->fields[FIELD_CORRELATION_ID], false);
+  }
 }
 
 SOME_CALLS EVERY_CALL int hip_on_op(uint32_t op, const HipOp* record) {

@@ -2,13 +2,16 @@
 
 /* No call reports HipCallData's layout, and a wrong guess corrupts the caller's stack, so these are the last releases
  * whose headers were read. */
-enum { LAST_MINOR_OF_6 = 5, LAST_MINOR_OF_7 = 18 };
+enum { LAST_OF_6 = 605, LAST_OF_7 = 718 };
 
-HipRelease hip_release_of(int version, bool previews_7) {
-  const int major = version / 10000000, minor = version / 100000 % 100;
-  if (major == 6 && minor <= 3) return (HipRelease){true, RESULT_IS_LAST_ERROR, false};
-  if (major == 6 && minor == 4) return (HipRelease){true, previews_7 ? RESULT_UNKNOWN : RESULT_IS_LAST_ERROR, true};
-  if (major == 6 && minor <= LAST_MINOR_OF_6) return (HipRelease){true, RESULT_UNKNOWN, true};
-  if (major == 7 && minor <= LAST_MINOR_OF_7) return (HipRelease){true, RESULT_HAS_OWN_SLOT, true};
-  return (HipRelease){0};
+HipRelease hip_release_of(int version) {
+  /* 6.4 is 604. */
+  const int release = version / 100000;
+  if (!(release >= 600 && release <= LAST_OF_6) && !(release >= 700 && release <= LAST_OF_7)) return (HipRelease){0};
+  return (HipRelease){.supported = true,
+                      .queries_default_stream_alone = release >= 603,
+                      .synchronizes_default_stream_alone = release >= 604,
+                      .graphs_transfer_by_kernels = release >= 604,
+                      .splits_fills = release <= 702,
+                      .reports_barriers_unasked = release > 702};
 }

@@ -1,21 +1,17 @@
 /* How HIP's releases differ. */
 #pragma once
 
-/* How a call's result can be read without changing what the application sees. */
-typedef enum {
-  RESULT_UNKNOWN,
-  /* The last error is the last call's result. */
-  RESULT_IS_LAST_ERROR,
-  /* The last error is the last failure, and the last call's result has a slot of its own. */
-  RESULT_HAS_OWN_SLOT,
-} ResultSource;
-
 typedef struct {
   bool supported;
-  ResultSource results;
-  /* A host function on the default stream would spoil an open capture. */
-  bool default_stream_ends_captures;
+  /* Given the legacy handle, these act on the default stream alone. Given zero, they have it wait for the others. */
+  bool queries_default_stream_alone, synchronizes_default_stream_alone;
+  /* A graph with no branch keeps ready-made kernels for its fills, and for its copies of memory that HIP knows. */
+  bool graphs_transfer_by_kernels;
+  /* Such a fill is known to take up to three kernels. */
+  bool splits_fills;
+  /* A call may report a barrier without having asked whether to. */
+  bool reports_barriers_unasked;
 } HipRelease;
 
-/* `version` is hipRuntimeGetVersion's. `previews_7` says that a 6.4 was asked to behave like 7. */
-HipRelease hip_release_of(int version, bool previews_7);
+/* `version` is hipRuntimeGetVersion's. */
+HipRelease hip_release_of(int version);

@@ -6,6 +6,7 @@
 #include "base/settings.h"
 #include "hip/clocks.h"
 #include "hip/compiler.h"
+#include "hip/errors.h"
 #include "hip/library.h"
 #include "hip/releases.h"
 #include "record/carriers.h"
@@ -14,55 +15,46 @@
 #include "store/notices.h"
 #include "store/status.h"
 
-_Atomic HipUsability hip_usability;
-HipRelease hip_release;
-atomic_bool hip_slot_is_ours;
-
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static const char* library_path;
-static bool simulated;
-
-void hip_runtime_found(const char* path, bool is_simulated) {
-  library_path = path;
-  simulated = is_simulated;
-}
 
 void hip_runtime_define(int version) {
   char text[48];
   snprintf(text, sizeof text, "%d.%d.%d", version / 10000000, version / 100000 % 100, version % 100000);
-  define_properties(DEFINITION_RUNTIME, "name", "HIP", "version", version ? text : "unknown", "library", library_path,
-                    "simulated", simulated ? "true" : "false", NULL);
-  const char* preview = getenv("DEBUG_HIP_7_PREVIEW");
-  hip_release = hip_release_of(version, preview && strcmp(preview, "0") != 0);
-  if (!hip_release.supported && !settings.annotate_only) {
+  define_properties(DEFINITION_RUNTIME, "name", "HIP", "version", version ? text : "unknown", "library", hip->path,
+                    "simulated", hip->is_simulated ? "true" : "false", NULL);
+  hip->release = hip_release_of(version);
+  if (settings.annotate_only) return;
+  if (!hip->release.supported) {
     status_set(STATUS_GAP_CUT_SHORT, 1);
     warn("HIP %s is a release whose tracer structures are not known (6.0 to 7.18 are); its calls are not traced.",
          text);
+  } else if (!hip->storage.has_errors) {
+    notice("this HIP keeps its errors in a way that is not known, so calls from native code have no result");
   }
 }
 
 FEW_CALLS void hip_runtime_check(void) {
   pthread_mutex_lock(&lock);
-  if (hip_usability == HIP_UNCHECKED) {
+  if (hip->usability == HIP_UNCHECKED) {
+    const bool outer = own_call_begin();
+    /* Another tool would record the calls that fail. */
+    if (!settings.annotate_only) hip_errors_find();
+    const HipOwnCall own = hip_own_call_begin();
     int version = 0;
-    hip.version(&version);
+    hip->version(&version);
+    hip_own_call_end(own);
     exit_gate_arm();
     hip_runtime_define(version);
-    if (hip_release.supported && !settings.annotate_only && !status_get(STATUS_GAP_BEFORE_HOOK)) hip_compiler_warm_up();
+    const bool supported = hip->release.supported;
+    if (supported && !settings.annotate_only && !status_get(STATUS_GAP_BEFORE_HOOK)) hip_compiler_warm_up();
     hip_clocks_measure();
-    hip_usability = hip_release.supported ? HIP_USABLE : HIP_UNUSABLE;
+    hip->usability = supported ? HIP_USABLE : HIP_UNUSABLE;
+    own_call_end(outer);
   }
   pthread_mutex_unlock(&lock);
 }
 
 bool hip_is_usable(void) {
-  if (hip_usability == HIP_UNCHECKED) {
-    const bool outer = own_call_begin();
-    /* After a late hook an error may be waiting for the application, and asking would clear it. */
-    if (!status_get(STATUS_GAP_BEFORE_HOOK) || hip.peek_error() == 0) hip_runtime_check();
-    own_call_end(outer);
-  }
-  return hip_usability == HIP_USABLE;
+  if (hip->usability == HIP_UNCHECKED) hip_runtime_check();
+  return hip->usability == HIP_USABLE;
 }
-
-bool hip_is_hooked(void) { return hip_slot_is_ours && hip_usability != HIP_UNUSABLE; }

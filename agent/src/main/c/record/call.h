@@ -17,6 +17,8 @@ typedef struct {
   bool launch_is_awaited;
   /* The runtime has work of its to report. */
   bool expects_op;
+  /* How many ops will follow the first. Set once the launch is open. */
+  uint32_t further_ops;
   uint64_t fields[LAYOUT_MAX_FIELDS];
 } Call;
 

@@ -9,25 +9,39 @@
 
 enum { SLOTS = 1 << 17, PROBES = 8, PROBE_STRIDE = 16411 };
 
-typedef enum { LAUNCH_DONE, LAUNCH_OPEN, LAUNCH_AWAITED } LaunchState;
+/* A launch is overdue once a flush has waited for it in vain. */
+typedef enum { LAUNCH_DONE, LAUNCH_OPEN, LAUNCH_AWAITED, LAUNCH_OVERDUE } LaunchState;
 
 /* Two cache lines, and no more, since the whole table comes to be resident. */
 typedef struct {
   _Alignas(128) SpinLock lock;
-  uint8_t state, direction;
+  /* Changed under the lock. A search of the table reads it without. */
+  _Atomic uint8_t state;
+  uint8_t direction;
   bool has_op;
   uint16_t flags, device;
+  /* The ops still to come. Until the call has returned, it is minus those that have come. */
+  int32_t missing;
   uint32_t signature, path, thread_name, ranges, shared_bytes, grid[3], block[3];
-  uint64_t key, correlation_id, begin_ns, thread_id, external_id, stream, bytes;
+  uint64_t key, correlation_id, begin_ns, thread_id, external_id, stream, bytes, note;
 } Launch;
+
+_Static_assert(sizeof(Launch) == 128, "two cache lines");
 
 static Launch launches[SLOTS];
 static _Atomic uint64_t awaited_count;
 
-static void set_state(Launch* launch, LaunchState state) {
-  const int change = (state == LAUNCH_AWAITED) - (launch->state == LAUNCH_AWAITED);
+static LaunchState state_of(const Launch* launch) { return atomic_load_explicit(&launch->state, memory_order_relaxed); }
+
+static int32_t awaited_ops(const Launch* launch) { return state_of(launch) >= LAUNCH_AWAITED ? launch->missing : 0; }
+
+static void update(Launch* launch, LaunchState state, int32_t missing) {
+  const int32_t before = awaited_ops(launch);
+  launch->missing = missing;
+  atomic_store_explicit(&launch->state, state >= LAUNCH_AWAITED && missing <= 0 ? LAUNCH_DONE : state,
+                        memory_order_relaxed);
+  const int64_t change = awaited_ops(launch) - before;
   if (change) awaited_count += (uint64_t)change;
-  launch->state = state;
 }
 
 static Launch* lock_slot(uint64_t key, int probe) {
@@ -65,17 +79,19 @@ void launch_open(Call* call, uint64_t key, bool awaited) {
   prefetch_to_write(soon);
   prefetch_to_write(soon + sizeof(Launch) - 1);
   Launch* launch = lock_slot(key, 0);
-  for (int probe = 1; launch->state != LAUNCH_DONE && probe < PROBES; probe++) {
+  for (int probe = 1; state_of(launch) != LAUNCH_DONE && probe < PROBES; probe++) {
     spin_unlock(&launch->lock);
     launch = lock_slot(key, probe);
   }
   /* If the table is full of unfinished work, the op of the call that is pushed out will come without a caller. */
-  set_state(launch, awaited ? LAUNCH_AWAITED : LAUNCH_OPEN);
+  update(launch, awaited ? LAUNCH_AWAITED : LAUNCH_OPEN, awaited);
   call->launch_is_awaited = awaited;
+  call->further_ops = 0;
 
   const Signature* signature = call->signature;
   const uint64_t* fields = call->fields;
   launch->has_op = false;
+  launch->note = 0;
   launch->key = call->launch_key = key;
   launch->signature = signature->id;
   launch->correlation_id = fields[FIELD_CORRELATION_ID];
@@ -94,15 +110,23 @@ void launch_open(Call* call, uint64_t key, bool awaited) {
   spin_unlock(&launch->lock);
 }
 
-SOME_CALLS static void settle(uint64_t key, bool awaited) {
+void launch_set_note(uint64_t key, uint64_t note) {
   Launch* launch = find(key);
   if (!launch) return;
-  set_state(launch, awaited && !launch->has_op ? LAUNCH_AWAITED : LAUNCH_DONE);
+  launch->note = note;
+  spin_unlock(&launch->lock);
+}
+
+SOME_CALLS static void settle(uint64_t key, bool awaited, int32_t uncounted_ops) {
+  Launch* launch = find(key);
+  if (!launch) return;
+  update(launch, awaited ? LAUNCH_AWAITED : LAUNCH_DONE, launch->missing + uncounted_ops);
   spin_unlock(&launch->lock);
 }
 
 void launch_submitted(const Call* call, bool awaited) {
-  if (!awaited || !call->launch_is_awaited) settle(call->launch_key, awaited);
+  const int32_t uncounted_ops = !call->launch_is_awaited + (int32_t)call->further_ops;
+  if (!awaited || uncounted_ops) settle(call->launch_key, awaited, uncounted_ops);
 }
 
 bool launch_recall(uint64_t key, Origin* origin) {
@@ -110,6 +134,7 @@ bool launch_recall(uint64_t key, Origin* origin) {
   Launch* launch = find(key);
   if (!launch) return false;
   origin->first = !launch->has_op;
+  origin->note = launch->note;
   uint64_t* fields = origin->fields;
   fields[FIELD_BEGIN_NS] = launch->begin_ns;
   fields[FIELD_CORRELATION_ID] = launch->correlation_id;
@@ -157,19 +182,63 @@ void launch_write_op(uint64_t key, Origin* origin, uint64_t begin_ns, uint64_t e
   Launch* launch = find(key);
   if (!launch) return;
   launch->has_op = true;
-  if (launch->state == LAUNCH_AWAITED) set_state(launch, LAUNCH_DONE);
+  launch->note = origin->note;
+  update(launch, state_of(launch), launch->missing - 1);
   spin_unlock(&launch->lock);
 }
 
 uint64_t launches_awaited(void) { return awaited_count; }
 
-void launches_visit_awaited(void (*visit)(uint64_t key, uint64_t device, uint64_t stream, void* context),
-                            void* context) {
-  for (size_t i = 0; i < SLOTS && awaited_count; i++) {
-    Launch* launch = lock_slot(i, 0);
-    const bool awaited = launch->state == LAUNCH_AWAITED;
-    const uint64_t key = launch->key, device = launch->device, stream = launch->stream;
+/* Returns the slot, locked, if it holds a launch that began before the wait and still lacks an op. */
+static Launch* lock_if_earlier(const LaunchWait* wait, size_t slot) {
+  if (state_of(&launches[slot]) < LAUNCH_AWAITED) return NULL;
+  Launch* launch = lock_slot(slot, 0);
+  if (state_of(launch) >= LAUNCH_AWAITED && launch->begin_ns <= wait->begin_ns) return launch;
+  spin_unlock(&launch->lock);
+  return NULL;
+}
+
+static bool is_due(const LaunchWait* wait, const Launch* launch) {
+  return wait->is_last || state_of(launch) != LAUNCH_OVERDUE;
+}
+
+LaunchWait launches_begin_wait(uint64_t timeout_ns, bool is_last) {
+  const uint64_t begin_ns = now_ns();
+  return (LaunchWait){.begin_ns = begin_ns, .deadline_ns = begin_ns + timeout_ns, .is_last = is_last};
+}
+
+bool launches_are_due(LaunchWait* wait) {
+  for (; wait->slot < SLOTS && awaited_count; wait->slot++) {
+    Launch* launch = lock_if_earlier(wait, wait->slot);
+    if (!launch) continue;
+    const bool due = is_due(wait, launch);
     spin_unlock(&launch->lock);
-    if (awaited) visit(key, device, stream, context);
+    if (due) return true;
+  }
+  return false;
+}
+
+void launches_give_up(const LaunchWait* wait) {
+  for (size_t slot = wait->slot; slot < SLOTS && awaited_count; slot++) {
+    Launch* launch = lock_if_earlier(wait, slot);
+    if (!launch) continue;
+    update(launch, LAUNCH_OVERDUE, launch->missing);
+    spin_unlock(&launch->lock);
+  }
+}
+
+void launches_visit(const LaunchWait* wait, void (*visit)(const PendingLaunch* launch, void* context), void* context) {
+  for (size_t slot = 0; slot < SLOTS && awaited_count; slot++) {
+    Launch* launch = lock_if_earlier(wait, slot);
+    if (!launch) continue;
+    const PendingLaunch pending = {.key = launch->key,
+                                   .device = launch->device,
+                                   .stream = launch->stream,
+                                   .begin_ns = launch->begin_ns,
+                                   .missing_ops = (uint64_t)launch->missing,
+                                   .has_op = launch->has_op,
+                                   .is_due = is_due(wait, launch)};
+    spin_unlock(&launch->lock);
+    visit(&pending, context);
   }
 }

@@ -13,7 +13,11 @@ enum { OP_FIELD_COUNT = FIELD_OP_REGISTERS + 1 };
  * `awaited` is what launch_submitted is expected to be given, which then has nothing to do. */
 void launch_open(Call* call, uint64_t key, bool awaited);
 
-/* The call has returned. If `awaited`, an op that never comes counts as lost. */
+/* Leaves a word of the back end's with the launch, for the origins of its ops. */
+void launch_set_note(uint64_t key, uint64_t note);
+
+/* The call has returned. If `awaited`, one op is expected, and the call's further ones. Each that never comes counts
+ * as lost. Barriers are not counted. */
 void launch_submitted(const Call* call, bool awaited);
 
 typedef struct {
@@ -21,17 +25,41 @@ typedef struct {
   uint64_t fields[OP_FIELD_COUNT];
   /* No op came for this call before. */
   bool first;
+  /* The launch's note. What this is changed to is kept for the next op. */
+  uint64_t note;
 } Origin;
 
 /* Returns false, with a cleared origin, for a key that is not in the table. */
 bool launch_recall(uint64_t key, Origin* origin);
 
-/* Writes an op, and stops waiting for its call. No op begins before its call. */
+/* Writes an op, and counts it off its call's. No op begins before its call. */
 void launch_write_op(uint64_t key, Origin* origin, uint64_t begin_ns, uint64_t end_ns);
 
-/* The number of calls whose first op is still to come. */
+/* The number of ops that are still to come. */
 uint64_t launches_awaited(void);
 
-/* Visits their devices (as in a record) and streams. */
-void launches_visit_awaited(void (*visit)(uint64_t key, uint64_t device, uint64_t stream, void* context),
-                            void* context);
+/* A flush's wait for the launches made before it. Each thread that waits has a copy. */
+typedef struct {
+  uint64_t begin_ns, deadline_ns;
+  /* The trace is ending, so this also waits for what earlier flushes gave up on. */
+  bool is_last;
+  /* No launch is due in the slots before this one. */
+  size_t slot;
+} LaunchWait;
+
+LaunchWait launches_begin_wait(uint64_t timeout_ns, bool is_last);
+
+/* Whether there is still an op to wait for. */
+bool launches_are_due(LaunchWait* wait);
+
+/* Spares later flushes the launches that are still due. Their ops are written if they come, and else are counted. */
+void launches_give_up(const LaunchWait* wait);
+
+typedef struct {
+  /* The device is as in a record. */
+  uint64_t key, device, stream, begin_ns, missing_ops;
+  bool has_op, is_due;
+} PendingLaunch;
+
+/* Visits the launches before the wait that still lack an op, due or not. */
+void launches_visit(const LaunchWait* wait, void (*visit)(const PendingLaunch* launch, void* context), void* context);

@@ -144,11 +144,14 @@ static void hook_sdk(void* library, const char* path) {
 }
 
 void roctx_load(const char* runtime_path) {
-  static const char* const NAMES[] = {"librocprofiler-sdk-roctx.so", "libroctx64.so"};
+  /* Packages without headers, and Python wheels, hold a library only under its soname. */
+  static const char* const NAMES[] = {"librocprofiler-sdk-roctx.so", "librocprofiler-sdk-roctx.so.1", "libroctx64.so",
+                                      "libroctx64.so.4"};
+  enum { FIRST_CLASSIC = 2 };
   const char* slash = runtime_path ? strrchr(runtime_path, '/') : NULL;
   const int folder_length = slash ? (int)(slash + 1 - runtime_path) : 0;
   /* roctracer's tools see only their own generation. */
-  for (size_t i = forwards_ids(); i < COUNT_OF(NAMES) && !other_tool; i++) {
+  for (size_t i = forwards_ids() ? FIRST_CLASSIC : 0; i < COUNT_OF(NAMES) && !other_tool; i++) {
     char path[PATH_MAX];
     snprintf(path, sizeof path, "%.*s%s", folder_length, slash ? runtime_path : "", NAMES[i]);
     if (dlopen(path, RTLD_NOW | RTLD_LOCAL)) return;

@@ -1,0 +1,68 @@
+#include "hip/device_syncs.h"
+
+#include "base/exit_gate.h"
+#include "hip/api.h"
+#include "hip/errors.h"
+#include "hip/library.h"
+#include "record/carriers.h"
+
+typedef struct {
+  atomic_bool is_running;
+  HipLibrary* copy;
+  int device;
+} Sync;
+
+static Sync syncs[HIP_MAX_COPIES][HIP_MAX_DEVICES];
+
+static Sync* sync_of(int device) {
+  return device >= 0 && device < HIP_MAX_DEVICES ? &syncs[hip - hip_copies][device] : NULL;
+}
+
+/* hipDeviceSynchronize would spoil every open capture. Freeing pinned memory waits for the same streams, and in the
+ * relaxed mode leaves captures alone. */
+static void* synchronize(void* argument) {
+  Sync* sync = argument;
+  hip = sync->copy;
+  own_call_begin();
+  if (exit_gate_enter()) {
+    void* memory;
+    hip->exchange_capture_mode(&(int){HIP_CAPTURE_RELAXED});
+    if (hip->set_device(sync->device) == 0 && hip->allocate_host(&memory, 1, 0) == 0) hip->free_host(memory);
+    exit_gate_leave();
+  }
+  sync->is_running = false;
+  return NULL;
+}
+
+void hip_sync_start(int device) {
+  Sync* sync = sync_of(device);
+  if (!sync || atomic_exchange(&sync->is_running, true)) return;
+  sync->copy = hip;
+  sync->device = device;
+  pthread_t thread;
+  if (pthread_create(&thread, NULL, synchronize, sync) == 0) {
+    pthread_detach(thread);
+  } else {
+    sync->is_running = false;
+  }
+}
+
+bool hip_sync_is_running(int device) {
+  const Sync* sync = sync_of(device);
+  return sync && sync->is_running;
+}
+
+/* HIP waits for a stream's work as the last holder lets go, and that would not be this call. */
+void hip_sync_before_destroy(uint64_t stream) {
+  if (stream <= HIP_STREAM_PER_THREAD || !hip_sync_is_running(hip->stream_device(stream))) return;
+  const HipOwnCall own = hip_own_call_begin();
+  int mode = HIP_CAPTURE_RELAXED, capturing;
+  hip->exchange_capture_mode(&mode);
+  if (hip->is_capturing(stream, &capturing) == 0 && !capturing) hip->synchronize_stream(stream);
+  hip->exchange_capture_mode(&mode);
+  hip_own_call_end(own);
+}
+
+void hip_sync_before_reset(void) {
+  while (hip_sync_is_running(hip->stream_device(0))) sleep_ms(1);
+}

@@ -1,0 +1,22 @@
+/* What some of HIP's functions need done around them, beyond their record, so that ops can be counted and flushed. */
+#pragma once
+
+#include "record/call.h"
+
+/* All but a graph's launch are done while tracing is paused too. */
+typedef enum {
+  HIP_DUTY_NONE,
+  HIP_DUTY_TAKE_TURN,
+  HIP_DUTY_STREAM_DESTROY,
+  HIP_DUTY_RESET,
+  HIP_DUTY_GRAPH_LAUNCH,
+  HIP_DUTY_GRAPH_DESTROY,
+  /* A GraphChange is added to this one. */
+  HIP_DUTY_GRAPH_CHANGE,
+} HipDuty;
+
+HipDuty hip_duty_of(const char* function);
+
+/* `arguments` is HIP's structure. At the end, the call has the result that HIP has stored, if it has stored one. */
+void hip_duty_begin(HipDuty duty, Call* call, const void* arguments);
+void hip_duty_end(HipDuty duty, Call* call, const void* arguments);

@@ -1,0 +1,207 @@
+#include "hip/graph_nodes.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <sys/mman.h>
+#include <sys/param.h>
+#include <unistd.h>
+
+#include "hip/api.h"
+#include "hip/library.h"
+#include "store/format.h"
+
+enum { MAX_NODES = 1 << 17, MAX_DEPTH = 16 };
+
+/* HIP fills the part that is aligned to this with one kernel, and each end with another. */
+enum { FILL_ALIGNMENT = 16 };
+
+/* A symbol or an array has no pointer. */
+static int memory_type(uint64_t pointer) {
+  HipPointerAttributes attributes;
+  if (!pointer) return HIP_MEMORY_DEVICE;
+  return hip->pointer_attributes(&attributes, pointer) == 0 ? attributes.type : HIP_MEMORY_UNREGISTERED;
+}
+
+void graph_node_set_copy(GraphNode* node, uint64_t to, uint64_t from, uint64_t bytes) {
+  const int to_type = memory_type(to), from_type = memory_type(from);
+  const bool is_managed = to_type > HIP_MEMORY_DEVICE || from_type > HIP_MEMORY_DEVICE;
+  node->bytes = bytes;
+  node->direction =
+      is_managed ? 0 : DIRECTION_HOST_TO_HOST + (to_type == HIP_MEMORY_DEVICE) + 2 * (from_type == HIP_MEMORY_DEVICE);
+  node->is_staged = to_type == HIP_MEMORY_UNREGISTERED || from_type == HIP_MEMORY_UNREGISTERED;
+  node->has_no_op = !bytes || (to_type == HIP_MEMORY_UNREGISTERED && from_type == HIP_MEMORY_UNREGISTERED);
+  node->kernels = hip->release.graphs_transfer_by_kernels && !node->is_staged;
+}
+
+static uint8_t parts_of_fill(uint64_t to, uint64_t bytes) {
+  const uint64_t head = MIN(-to % FILL_ALIGNMENT, bytes), rest = bytes - head;
+  return (head > 0) + (rest >= FILL_ALIGNMENT) + (rest % FILL_ALIGNMENT > 0);
+}
+
+void graph_node_set_fill(GraphNodes* graph, GraphNode* node, const HipFillParameters* fill, uint64_t depth) {
+  const uint64_t row_bytes = fill->width * fill->element_bytes, rows = fill->height * depth;
+  node->bytes = row_bytes * rows;
+  node->has_no_op = !node->bytes;
+  node->kernels = hip->release.graphs_transfer_by_kernels;
+  if (!node->kernels || (rows > 1 && fill->pitch != row_bytes)) return;
+  const uint8_t parts = parts_of_fill(fill->to, node->bytes);
+  if (hip->release.splits_fills) {
+    node->kernels = parts;
+  } else if (parts > 1) {
+    graph->has_unknown_order = true;
+  }
+}
+
+void graph_node_set_unknown(GraphNodes* graph, GraphNode* node) {
+  if (node->kind == OP_KERNEL) return;
+  node->bytes = node->direction = 0;
+  node->kernels = MIN(node->kernels, 1);
+  graph->has_unknown_order = true;
+}
+
+GraphNode* graph_nodes_find(const GraphNodes* graph, uint64_t handle) {
+  for (size_t i = 0; i < graph->count; i++) {
+    if (graph->nodes[i].handle == handle) return &graph->nodes[i];
+  }
+  return NULL;
+}
+
+/* HIP's getters give nothing, or old values, for a copy in one dimension, and no depth for a fill. Its drawing of a
+ * graph has them all. Returns that text, for the caller to free, or null. */
+static char* draw(uint64_t graph, unsigned flag) {
+  const int file = memfd_create("hiptrace-graph", MFD_CLOEXEC);
+  if (file < 0) return NULL;
+  char path[32];
+  snprintf(path, sizeof path, "/proc/self/fd/%d", file);
+  const off_t bytes = hip->print_graph(graph, path, flag) == 0 ? lseek(file, 0, SEEK_END) : 0;
+  char* text = bytes > 0 ? calloc(1, (size_t)bytes + 1) : NULL;
+  if (text && pread(file, text, (size_t)bytes, 0) != bytes) *text = 0;
+  close(file);
+  return text;
+}
+
+static void parse_copy(const char* label, GraphNodes* graph, GraphNode* node) {
+  const char *ends = strstr(label, "size} | {"), *extent = strstr(label, "{Width");
+  void *from, *to;
+  uint64_t from_pitch, to_pitch, width, height, depth;
+  if (!ends || !extent ||
+      sscanf(ends, "size} | {%" SCNu64 " | %p | %*u | %*u | %" SCNu64 " | %p", &from_pitch, &from, &to_pitch, &to) !=
+          4 ||
+      sscanf(extent, "{Width | %" SCNu64 "} | {Height | %" SCNu64 "} | {Depth | %" SCNu64, &width, &height, &depth) !=
+          3) {
+    return;
+  }
+  graph_node_set_copy(node, (uint64_t)to, (uint64_t)from, width * height * depth);
+  if (!from_pitch && !to_pitch) return;
+  if (node->direction != DIRECTION_DEVICE_TO_DEVICE) node->kernels = 0;
+  /* An array's width is not in bytes. */
+  if (!from || !to) node->bytes = 0;
+}
+
+static void parse_fill(const char* label, GraphNodes* graph, GraphNode* node) {
+  HipFillParameters fill;
+  void* to;
+  uint64_t depth = 1;
+  if (sscanf(label, "} | {%*u | %*p | %p | %" SCNu64 " | %*u | %u | %" SCNu64 " | %" SCNu64 " | %" SCNu64, &to,
+             &fill.pitch, &fill.element_bytes, &fill.width, &fill.height, &depth) < 5) {
+    return;
+  }
+  fill.to = (uint64_t)to;
+  graph_node_set_fill(graph, node, &fill, depth);
+}
+
+static int by_handle(const void* a, const void* b) {
+  const uint64_t left = (*(GraphNode*const*)a)->handle, right = (*(GraphNode*const*)b)->handle;
+  return (left > right) - (left < right);
+}
+
+/* A label lists the names of its values, and then the values. The first two are the node's number and its handle. */
+static void parse_labels(char* text, GraphNodes* graph, GraphNode** sorted, size_t count) {
+  for (char *label = text, *end; (label = strstr(label, "| node handle")) && (end = strchr(label, '"'));
+       label = end + 1) {
+    *end = 0;
+    const char* values = strchr(label, '}');
+    void* handle;
+    if (!values || sscanf(values, "} | {%*u | %p", &handle) != 1) continue;
+    const GraphNode* wanted = &(GraphNode){.handle = (uint64_t)handle};
+    GraphNode** found = bsearch(&wanted, sorted, count, sizeof *sorted, by_handle);
+    if (found) ((*found)->kind == OP_COPY ? parse_copy : parse_fill)(values, graph, *found);
+  }
+}
+
+static void describe(uint64_t handle, GraphNodes* graph, OpKind kind) {
+  GraphNode** sorted = malloc(graph->count * sizeof *sorted);
+  size_t count = 0;
+  for (size_t i = 0; sorted && i < graph->count; i++) {
+    if (graph->nodes[i].kind == kind) sorted[count++] = &graph->nodes[i];
+  }
+  char* text = count ? draw(handle, kind == OP_COPY ? HIP_PRINT_COPIES : HIP_PRINT_FILLS) : NULL;
+  if (text) {
+    qsort(sorted, count, sizeof *sorted, by_handle);
+    parse_labels(text, graph, sorted, count);
+  }
+  free(text);
+  free(sorted);
+}
+
+/* In the order that HIP lists them, a graph with no branch has each node depend on just the one before. */
+static bool follows(uint64_t node, uint64_t previous) {
+  uint64_t dependency = 0;
+  size_t count = 0;
+  if (hip->node_dependencies(node, NULL, &count) != 0 || count > 1) return false;
+  return (!count || hip->node_dependencies(node, &dependency, &count) == 0) && dependency == previous;
+}
+
+static OpKind kind_of(int type) {
+  if (type == HIP_NODE_COPY || type == HIP_NODE_COPY_FROM_SYMBOL || type == HIP_NODE_COPY_TO_SYMBOL) return OP_COPY;
+  return type == HIP_NODE_KERNEL ? OP_KERNEL : type == HIP_NODE_FILL ? OP_FILL : OP_BARRIER;
+}
+
+static bool add_graph(uint64_t handle, GraphNodes* graph, size_t* capacity, int depth);
+
+static bool add_node(uint64_t node, GraphNodes* graph, size_t* capacity, int depth) {
+  int type;
+  uint64_t child;
+  if (hip->node_type(node, &type) != 0) return false;
+  if (type == HIP_NODE_GRAPH)
+    return hip->child_graph(node, &child) == 0 && add_graph(child, graph, capacity, depth + 1);
+  const OpKind kind = kind_of(type);
+  if (kind != OP_BARRIER) graph->nodes[graph->count++] = (GraphNode){.handle = node, .kind = kind};
+  /* A child graph reports its kernels ahead of its parent's. */
+  if (depth && (kind == OP_COPY || kind == OP_FILL) && hip->release.graphs_transfer_by_kernels) {
+    graph->has_unknown_order = true;
+  }
+  return true;
+}
+
+static bool add_graph(uint64_t handle, GraphNodes* graph, size_t* capacity, int depth) {
+  size_t count = 0;
+  if (depth > MAX_DEPTH || hip->graph_nodes(handle, NULL, &count) != 0 || (*capacity += count) > MAX_NODES)
+    return false;
+  if (!count) return true;
+  GraphNode* grown = realloc(graph->nodes, *capacity * sizeof *grown);
+  if (grown) graph->nodes = grown;
+  uint64_t* nodes = grown ? malloc(count * sizeof *nodes) : NULL;
+  bool is_read = nodes && hip->graph_nodes(handle, nodes, &count) == 0;
+  for (size_t i = 0; i < count && is_read; i++) {
+    graph->has_branches = graph->has_branches || !follows(nodes[i], i ? nodes[i - 1] : 0);
+    is_read = add_node(nodes[i], graph, capacity, depth);
+  }
+  free(nodes);
+  return is_read;
+}
+
+bool graph_nodes_read(uint64_t graph, GraphNodes* read) {
+  *read = (GraphNodes){0};
+  if (!add_graph(graph, read, &(size_t){0}, 0)) {
+    free(read->nodes);
+    return false;
+  }
+  describe(graph, read, OP_COPY);
+  describe(graph, read, OP_FILL);
+  for (size_t i = 0; i < read->count; i++) {
+    GraphNode* node = &read->nodes[i];
+    if (!node->bytes && !node->direction && !node->has_no_op) graph_node_set_unknown(read, node);
+  }
+  return true;
+}
