@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "signals.h"
+#include "work_log.h"
 
 using namespace hsasim;
 
@@ -46,6 +47,7 @@ class CopyEngine {
       const Copy copy = take();
       for (hsa_signal_t dependency : copy.dependencies) waitForZero(dependency);
       const uint64_t start = nowNs();
+      logWork("(DMA copy)");
       copy.transfer();
       completeOperation(copy.completion, start);
     }

@@ -9,6 +9,7 @@
 #include <stdexcept>
 
 #include "host_kernels.h"
+#include "work_log.h"
 
 using namespace hsasim;
 
@@ -128,6 +129,7 @@ void load(Executable& executable, const ElfFile& elf) {
 
 void hsasim::runKernel(const hsa_kernel_dispatch_packet_t& packet) {
   const Symbol& kernel = *reinterpret_cast<const Symbol*>(packet.kernel_object);
+  logWork(kernelName(kernel));
   if (kernel.standIn) {
     kernel.standIn({packet, kernel.arguments});
   } else {

@@ -49,8 +49,7 @@ class ExitTest {
         .matches(op -> op.path().get().toString().contains("launchLate"));
   }
 
-  /** From 6.4 the agent loses the default stream's kernel here, and counts it as never reported. */
-  @OnHipReleases(except = {"6.4", "7"})
+  @OnHipReleases
   void anOpenCaptureHoldsUpNoOtherWorkAndExpectsNoOp(String version) {
     Recorded run = App.of(folder, PendingWork.class, "capture").hip(version).trace();
 
