@@ -4,8 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hiptrace.it.harness.App;
 import dev.hiptrace.it.harness.Build;
+import dev.hiptrace.it.harness.Needs;
 import dev.hiptrace.it.harness.Output;
+import dev.hiptrace.it.harness.Recorded;
 import dev.hiptrace.it.harness.Running;
+import dev.hiptrace.it.portable.Training;
 import dev.hiptrace.it.programs.Steady;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -25,16 +28,21 @@ class OtherJavasTest {
 
   @TempDir static Path shared;
   private static Path job;
-  private static Path trimmed;
+  private static Output jlink;
 
   @TempDir Path folder;
 
   @BeforeAll
   static void prepare() throws IOException {
     job = Samples.job(shared.resolve("job"));
-    trimmed = shared.resolve("trimmed");
-    Output.of(Build.JDK.resolve("bin/jlink"), "--add-modules", "java.sql", "--output", trimmed)
-        .succeeded();
+    Path runtime = shared.resolve("runtime");
+    jlink =
+        Output.of(Build.JDK.resolve("bin/jlink"), "--add-modules", "java.sql", "--output", runtime);
+  }
+
+  private static Path trimmed() {
+    Needs.require(jlink.exitCode() == 0, "a JDK that jlink can trim");
+    return shared.resolve("runtime");
   }
 
   private static Output on(Path java, Object... arguments) {
@@ -71,7 +79,7 @@ class OtherJavasTest {
         "export --format csv"
       })
   void jdk17AndATrimmedRuntimeWriteFiles(String command) {
-    for (Path java : List.of(Build.jdk(17), trimmed)) {
+    for (Path java : List.of(Build.jdk(17), trimmed())) {
       Path file = folder.resolve(java.getFileName());
       List<Object> arguments = new ArrayList<>(List.of(command.split(" ", -1)));
       arguments.addAll(List.of("--output", file, job));
@@ -84,7 +92,7 @@ class OtherJavasTest {
 
   @Test
   void kernelsAreDemangledOnJdk17AndOnATrimmedRuntime() {
-    for (Path java : List.of(Build.jdk(17), trimmed)) {
+    for (Path java : List.of(Build.jdk(17), trimmed())) {
       assertThat(on(java, "summary", "--all", job).succeeded().stdout())
           .contains(Samples.DEMANGLED);
     }
@@ -124,7 +132,7 @@ class OtherJavasTest {
   void jdk17AttachesAndATrimmedRuntimeSaysInOneLineWhyItCannot() {
     try (Running app = App.of(folder, Steady.class).start()) {
       app.awaitOutput("running");
-      Output refused = on(trimmed, "attach", app.pid(), "status");
+      Output refused = on(trimmed(), "attach", app.pid(), "status");
 
       assertThat(refused.exitCode()).isEqualTo(4);
       assertThat(refused.stderr()).hasLineCount(1).contains("needs the module jdk.attach");
@@ -146,6 +154,29 @@ class OtherJavasTest {
           .contains("does not allow it");
       app.await().succeeded();
     }
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {8, 11})
+  void jdk17RunsAnOlderJvmTraced(int release) {
+    Path out = folder.resolve("it's my traces");
+    Output output =
+        Output.of(
+            Build.SIMULATE,
+            "env",
+            "TEST_KERNELS=" + Build.kernels(),
+            "JAVA_HOME=" + Build.jdk(17),
+            HIPTRACE,
+            "run",
+            "--out",
+            out,
+            "--",
+            Build.jdk(release).resolve("bin/java"),
+            "-cp",
+            System.getProperty("java.class.path"),
+            Training.class.getName());
+
+    assertThat(Recorded.of(output.succeeded(), out).kernels()).isNotEmpty();
   }
 
   @Test
@@ -171,10 +202,10 @@ class OtherJavasTest {
     Path script = Files.createDirectory(folder.resolve("bin")).resolve("hiptrace");
     Files.copy(HIPTRACE, script);
     Files.createSymbolicLink(folder.resolve("lib"), Build.DIST.resolve("lib"));
-    Files.createSymbolicLink(folder.resolve("runtime"), trimmed);
+    Files.createSymbolicLink(folder.resolve("runtime"), trimmed());
 
     assertThat(Output.of("env", "JAVA_HOME=" + Build.jdk(8), script, "doctor").stdout())
-        .contains(" in " + trimmed.toRealPath() + " runs this command");
+        .contains(" in " + trimmed().toRealPath() + " runs this command");
     assertThat(Output.of("env", "JAVA_HOME=" + Build.jdk(17), script, "doctor").stdout())
         .containsPattern("ok +Java 17");
   }
