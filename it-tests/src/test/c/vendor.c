@@ -4,6 +4,7 @@
 #include <jni.h>
 #include <pthread.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 static void* hip;
 static void* kernel;
@@ -52,6 +53,13 @@ int vendor_launch_in_range(void) {
   const int status = vendor_launch();
   pop();
   return status;
+}
+
+/* A child that does not exec, as a data loader's worker is. Returns its pid. */
+int vendor_fork_worker(void) {
+  const int child = fork();
+  if (!child) _exit((int)sleep(60));
+  return child;
 }
 
 /* As another tracer does. */

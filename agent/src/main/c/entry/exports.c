@@ -11,6 +11,7 @@
 #include "jvm/stacks.h"
 #include "record/attribution.h"
 #include "record/carriers.h"
+#include "record/gc_pauses.h"
 #include "record/launches.h"
 #include "record/ranges.h"
 #include "record/started_ranges.h"
@@ -75,7 +76,10 @@ EXPORTED uint64_t hiptrace_extent(void) { return rings_extent(); }
 
 EXPORTED void hiptrace_release(uint64_t index) { rings_release(index); }
 
-EXPORTED void hiptrace_tick(void) { backends_tick(); }
+EXPORTED void hiptrace_tick(void) {
+  gc_pauses_write();
+  backends_tick();
+}
 
 EXPORTED void hiptrace_set_tracing(uint64_t on) { windows_set(0, on); }
 

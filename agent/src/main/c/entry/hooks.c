@@ -2,15 +2,21 @@
 #include <dlfcn.h>
 #include <stdio.h>
 
+#include "base/quick_clock.h"
 #include "base/settings.h"
 #include "entry/backends.h"
 #include "entry/events.h"
 #include "entry/jni_bridge.h"
+#include "entry/renames.h"
 #include "hip/calls.h"
 #include "hip/library.h"
+#include "jvm/frames.h"
 #include "jvm/jvm.h"
 #include "jvm/opener.h"
+#include "jvm/source_maps.h"
+#include "jvm/stacks.h"
 #include "jvm/text.h"
+#include "jvm/vm_tables.h"
 #include "nvtx/annotator.h"
 #include "record/attribution.h"
 #include "record/forwarding.h"
@@ -49,11 +55,25 @@ static jstring connect_jvm(JNIEnv* jni, jclass hooks, jboolean annotate_only) {
   const char* missing = jvm_connect(jni);
   if (missing) return (*jni)->NewStringUTF(jni, missing);
   opener_connect(jni, hooks);
+  frames_connect();
+  renames_watch(jni);
   events_start();
   return NULL;
 }
 
 static jobjectArray loaded_classes(JNIEnv* jni, jclass hooks) { return jvm_loaded_classes(jni); }
+
+static void class_will_change(JNIEnv* jni, jclass hooks) { stacks_class_will_change(); }
+
+static jboolean is_set_up_for_jvmci(JNIEnv* jni, jclass hooks) { return vm_flag_was_turned_on("EnableJVMCI"); }
+
+static void map_inlined_lines(JNIEnv* jni, jclass hooks, jstring class_name, jstring map) {
+  const char* name_text = (*jni)->GetStringUTFChars(jni, class_name, NULL);
+  const char* map_text = name_text ? (*jni)->GetStringUTFChars(jni, map, NULL) : NULL;
+  if (map_text) source_maps_add(name_text, map_text);
+  if (map_text) (*jni)->ReleaseStringUTFChars(jni, map, map_text);
+  if (name_text) (*jni)->ReleaseStringUTFChars(jni, class_name, name_text);
+}
 
 static jstring preload(JNIEnv* jni, jclass hooks, jstring path) {
   Label text;
@@ -185,7 +205,7 @@ static jint prepare_critical(JNIEnv* jni, jclass hooks, jlong function) {
   Caller caller;
   if (tracing == TRACING_OFF || !backends_have_runtime() || !caller_find(&caller)) return NOT_TRACING;
   caller_await_room(&caller);
-  thread_describe(&caller, (uint64_t[FIELD_RANGES + 1]){0});
+  thread_describe(&caller, (uint64_t[FIELD_RANGES + 1]){[FIELD_BEGIN_NS] = quick_now_ns(&caller.carrier->clock)});
   return attribution_prepare(&caller, (uint64_t)function);
 }
 
@@ -206,9 +226,12 @@ static void record_unseen(JNIEnv* jni, jclass hooks, jint api, jint result) {
 #define STRING "Ljava/lang/String;"
 
 static const JNINativeMethod NATIVES[] = {
-    {"connect", "(Z)" STRING, connect_jvm},
+    {"connectProbe", "(Z)" STRING, connect_jvm},
     {"registerBridge", "(Ljava/lang/Class;)V", jni_bridge_register},
     {"loadedClasses", "()[Ljava/lang/Class;", loaded_classes},
+    {"classWillChange", "()V", class_will_change},
+    {"isSetUpForJvmci", "()Z", is_set_up_for_jvmci},
+    {"mapInlinedLines", "(" STRING STRING ")V", map_inlined_lines},
     {"preload", "(" STRING ")" STRING, preload},
     {"loadAnnotator", "()V", load_annotator},
     {"discover", "()V", discover},

@@ -4,6 +4,7 @@
 
 #include "entry/backends.h"
 #include "entry/native_stubs.h"
+#include "record/threads.h"
 
 /* The check takes the loader's lock, so a method that is called often stops making it. */
 enum { CHECKED_CALLS = 10000 };
@@ -16,6 +17,8 @@ extern const char native_stubs[];
 void stub_check(JNIEnv* jni, size_t index) {
   stub_checks_left[index]--;
   backends_discover(jni);
+  /* The method may call the runtime inside a critical region, where it is too late to ask which thread this is. */
+  if (backends_have_runtime()) java_thread(jni);
 }
 
 static bool is_application_method(jvmtiEnv* env, JNIEnv* jni, jmethodID method) {

@@ -1,38 +1,21 @@
 #include "jvm/jvm.h"
 
-#include <dlfcn.h>
 #include <stdio.h>
+#include <sys/param.h>
 
 #include "jvm/text.h"
+#include "jvm/vm_tables.h"
 
 /* HotSpot's _thread_in_native. */
 enum { THREAD_IN_NATIVE = 4 };
 
 jvmtiEnv* jvmti;
 bool jvm_has_virtual_threads;
+ptrdiff_t jvm_thread_from_jni;
 
 static JavaVM* _Atomic vm;
 static jfieldID thread_id_field;
-static ptrdiff_t state_from_jni;
-
-/* JVMTI cannot tell a thread in a critical downcall from one in a plain one, but the table that HotSpot exports for
- * debuggers says where a thread keeps its state. Returns a negative number if there is no such table. */
-static ptrdiff_t find_state_offset(void) {
-  const char* const* table = dlsym(RTLD_DEFAULT, "gHotSpotVMStructs");
-  const uint64_t* stride = dlsym(RTLD_DEFAULT, "gHotSpotVMStructEntryArrayStride");
-  const uint64_t* type_at = dlsym(RTLD_DEFAULT, "gHotSpotVMStructEntryTypeNameOffset");
-  const uint64_t* field_at = dlsym(RTLD_DEFAULT, "gHotSpotVMStructEntryFieldNameOffset");
-  const uint64_t* offset_at = dlsym(RTLD_DEFAULT, "gHotSpotVMStructEntryOffsetOffset");
-  if (!table || !stride || !type_at || !field_at || !offset_at) return -1;
-  for (const char* entry = *table;; entry += *stride) {
-    const char* type = *(const char* const*)(entry + *type_at);
-    const char* field = *(const char* const*)(entry + *field_at);
-    if (!type || !field) return -1;
-    if (strcmp(type, "JavaThread") == 0 && strcmp(field, "_thread_state") == 0) {
-      return *(const ptrdiff_t*)(entry + *offset_at);
-    }
-  }
-}
+static ptrdiff_t state_from_jni, critical_count_from_jni;
 
 /* The platform thread that runs this code, or null with an exception pending. */
 static jthread current_platform_thread(JNIEnv* jni, jclass thread_class) {
@@ -41,8 +24,9 @@ static jthread current_platform_thread(JNIEnv* jni, jclass thread_class) {
   return find ? (*jni)->CallStaticObjectMethod(jni, thread_class, find) : NULL;
 }
 
+/* JVMTI cannot tell a thread in a critical downcall from one in a plain one, but HotSpot's own state for it does. */
 static bool locate_thread_state(JNIEnv* jni) {
-  const ptrdiff_t offset = find_state_offset();
+  const ptrdiff_t offset = vm_field_offset("JavaThread", "_thread_state");
   if (offset < 0) return false;
   jclass thread_class = (*jni)->FindClass(jni, "java/lang/Thread");
   thread_id_field = (*jni)->GetFieldID(jni, thread_class, "tid", "J");
@@ -50,8 +34,29 @@ static bool locate_thread_state(JNIEnv* jni) {
   jthread current = address_field ? current_platform_thread(jni, thread_class) : NULL;
   (*jni)->ExceptionClear(jni);
   if (!current) return false;
-  state_from_jni = (ptrdiff_t)(*jni)->GetLongField(jni, current, address_field) + offset - (ptrdiff_t)jni;
+  jvm_thread_from_jni = (ptrdiff_t)(*jni)->GetLongField(jni, current, address_field) - (ptrdiff_t)jni;
+  state_from_jni = jvm_thread_from_jni + offset;
   return jvm_may_be_called(jni);
+}
+
+/* HotSpot counts a thread's open critical regions in a field that it does not describe. It is the one that follows
+ * regions as they open. A collector that pins arrays keeps no count, and then nothing warns either. */
+static void locate_critical_count(JNIEnv* jni) {
+  enum { REGIONS = 3, MAX_INTS = 2048 };
+  const volatile int* thread = (const int*)((const char*)jni + jvm_thread_from_jni);
+  const size_t ints = MIN(vm_type_size("JavaThread") / sizeof(int), MAX_INTS);
+  jarray array = (*jni)->NewByteArray(jni, 1);
+  if (!array) return (*jni)->ExceptionClear(jni);
+  bool strays[MAX_INTS] = {false};
+  void* regions[REGIONS];
+  for (int open = 0; open <= REGIONS; open++) {
+    if (open) regions[open - 1] = (*jni)->GetPrimitiveArrayCritical(jni, array, NULL);
+    for (size_t i = 0; i < ints; i++) strays[i] |= thread[i] != open;
+  }
+  for (int open = REGIONS; open--;) (*jni)->ReleasePrimitiveArrayCritical(jni, array, regions[open], JNI_ABORT);
+  for (size_t i = 0; i < ints; i++) {
+    if (!strays[i]) critical_count_from_jni = (const char*)&thread[i] - (const char*)jni;
+  }
 }
 
 const char* jvm_connect(JNIEnv* jni) {
@@ -69,6 +74,7 @@ const char* jvm_connect(JNIEnv* jni) {
   if ((*jvmti)->AddCapabilities(jvmti, &wanted)) return "JVMTI's events for native methods and for GC";
   jvm_has_virtual_threads = wanted.can_support_virtual_threads;
   if (!locate_thread_state(jni)) return "HotSpot's table of thread fields";
+  locate_critical_count(jni);
   vm = found;
   return NULL;
 }
@@ -83,6 +89,14 @@ bool jvm_may_be_called(JNIEnv* jni) {
   return *(const volatile int*)((const char*)jni + state_from_jni) == THREAD_IN_NATIVE;
 }
 
+bool jvm_in_critical_region(JNIEnv* jni) {
+  return critical_count_from_jni && VM_FIELD(int, jni, critical_count_from_jni) > 0;
+}
+
+void jvm_drop(JNIEnv* jni, jobject reference) {
+  if (reference && !jvm_in_critical_region(jni)) (*jni)->DeleteLocalRef(jni, reference);
+}
+
 void* jvm_thread_data(void) {
   void* data;
   return (*jvmti)->GetThreadLocalStorage(jvmti, NULL, &data) ? NULL : data;
@@ -90,29 +104,23 @@ void* jvm_thread_data(void) {
 
 bool jvm_set_thread_data(void* data) { return !(*jvmti)->SetThreadLocalStorage(jvmti, NULL, data); }
 
-uint64_t jvm_describe_thread(JNIEnv* jni, char* name, size_t size) {
-  /* Nothing frees local references when an FFM downcall returns. */
-  if ((*jni)->ExceptionCheck(jni) || (*jni)->PushLocalFrame(jni, 8)) return 0;
-  uint64_t id = 0;
+ThreadIdentity jvm_identify_thread(JNIEnv* jni) {
   jthread thread;
-  jvmtiThreadInfo info;
-  if (!(*jvmti)->GetCurrentThread(jvmti, &thread) && thread && !(*jvmti)->GetThreadInfo(jvmti, thread, &info)) {
-    id = (uint64_t)(*jni)->GetLongField(jni, thread, thread_id_field);
-    jvm_standardize_text(info.name);
-    snprintf(name, size, "%s", info.name);
-    (*jvmti)->Deallocate(jvmti, (unsigned char*)info.name);
-  }
-  (*jni)->PopLocalFrame(jni, NULL);
-  return id;
+  if ((*jni)->ExceptionCheck(jni) || (*jvmti)->GetCurrentThread(jvmti, &thread) || !thread) return (ThreadIdentity){0};
+  const ThreadIdentity identity = {(uint64_t)(*jni)->GetLongField(jni, thread, thread_id_field),
+                                   jvm_has_virtual_threads && (*jni)->IsVirtualThread(jni, thread)};
+  (*jni)->DeleteLocalRef(jni, thread);
+  return identity;
 }
 
-bool jvm_is_virtual_thread(JNIEnv* jni) {
-  jthread thread;
-  if (!jvm_has_virtual_threads || (*jni)->ExceptionCheck(jni)) return false;
-  if ((*jvmti)->GetCurrentThread(jvmti, &thread) || !thread) return false;
-  const bool is_virtual = (*jni)->IsVirtualThread(jni, thread);
-  (*jni)->DeleteLocalRef(jni, thread);
-  return is_virtual;
+void jvm_name_thread(JNIEnv* jni, char* name, size_t size) {
+  jvmtiThreadInfo info;
+  if ((*jvmti)->GetThreadInfo(jvmti, NULL, &info)) return;
+  jvm_standardize_text(info.name);
+  snprintf(name, size, "%s", info.name);
+  (*jvmti)->Deallocate(jvmti, (unsigned char*)info.name);
+  jvm_drop(jni, info.thread_group);
+  jvm_drop(jni, info.context_class_loader);
 }
 
 jobjectArray jvm_loaded_classes(JNIEnv* jni) {

@@ -7,6 +7,9 @@
 extern jvmtiEnv* jvmti;
 extern bool jvm_has_virtual_threads;
 
+/* What to add to a thread's JNIEnv to get HotSpot's own structure for it. */
+extern ptrdiff_t jvm_thread_from_jni;
+
 /* Called once. Returns what the JVM lacks, or null. */
 const char* jvm_connect(JNIEnv* jni);
 
@@ -16,14 +19,27 @@ JNIEnv* jvm_jni(void);
 /* False inside a critical downcall, where a call into the JVM or a wait for it is fatal. */
 bool jvm_may_be_called(JNIEnv* jni);
 
+/* True between GetPrimitiveArrayCritical and its release, where JVMTI may be called but JNI may not. */
+bool jvm_in_critical_region(JNIEnv* jni);
+
+/* Deletes a local reference, as nothing does after an FFM downcall. In a critical region the method's return will. */
+void jvm_drop(JNIEnv* jni, jobject reference);
+
 /* A pointer that moves with the current Java thread, virtual or not. Reading is safe in any state. */
 void* jvm_thread_data(void);
 bool jvm_set_thread_data(void* data);
 
-/* Returns the current Java thread's id. */
-uint64_t jvm_describe_thread(JNIEnv* jni, char* name, size_t size);
-
 /* Returns null with an exception pending if memory has run out. */
 jobjectArray jvm_loaded_classes(JNIEnv* jni);
 
-bool jvm_is_virtual_thread(JNIEnv* jni);
+typedef struct {
+  /* Zero if the JVM cannot say just now. */
+  uint64_t id;
+  bool is_virtual;
+} ThreadIdentity;
+
+/* It calls JNI, which it is best to have done before a critical region. */
+ThreadIdentity jvm_identify_thread(JNIEnv* jni);
+
+/* Leaves `name` alone if the JVM cannot say. */
+void jvm_name_thread(JNIEnv* jni, char* name, size_t size);

@@ -1,14 +1,21 @@
 #include "jvm/stacks.h"
 
 #include "jvm/jvm.h"
+#include "jvm/source_maps.h"
 #include "jvm/text.h"
 #include "store/definitions.h"
 #include "store/format.h"
 
 enum { MAX_ATTEMPTS = 3 };
 
-/* Odd while classes are changing. */
+/* The JVM tells of a class before it changes it, and not when it has. This is ample for that. */
+static const uint64_t FOREIGN_CHANGE_NS = 10 * NS_PER_S;
+
+/* Odd while the agent is changing classes, on the thread named here. */
 static _Atomic uint64_t generation;
+static _Atomic pthread_t changing_thread;
+
+static _Atomic uint64_t foreign_change_end_ns;
 
 /* Plumbing that nobody would look for in a path. */
 static const char* const DROPPED[] = {"java.lang.invoke.",
@@ -30,7 +37,20 @@ uint64_t stacks_generation(void) {
 }
 
 void stacks_set_changing(bool changing) {
+  changing_thread = changing ? pthread_self() : 0;
   if ((generation & 1) != changing) generation++;
+}
+
+void stacks_class_will_change(void) {
+  if (pthread_equal(changing_thread, pthread_self())) return;
+  foreign_change_end_ns = now_ns() + FOREIGN_CHANGE_NS;
+  generation += 2;
+}
+
+/* A changed method keeps its id, so while one may be changing no line is taken from an earlier walk. */
+static uint64_t lines_salt(void) {
+  const uint64_t end_ns = foreign_change_end_ns, time_ns = end_ns ? now_ns() : 0;
+  return hash_mix(stacks_generation(), time_ns < end_ns ? time_ns : 1);
 }
 
 static bool starts_with_any(const char* text, const char* const* prefixes) {
@@ -61,6 +81,7 @@ static uint32_t line_of(const jvmtiFrameInfo* frame) {
 static Path define_frame(const jvmtiFrameInfo* frame, char* class_signature, char* method_name) {
   /* Only a hidden class has a dot in its signature. Before JDK 15 a lambda's class is known by its name. */
   if (strchr(class_signature, '.') || strstr(class_signature, "$$Lambda$")) return (Path){0};
+  const uint32_t line = source_maps_call_site(class_signature, line_of(frame));
   char* class_name = class_signature + 1;
   class_name[strlen(class_name) - 1] = 0;
   for (char* slash = class_name; (slash = strchr(slash, '/'));) *slash = '.';
@@ -72,7 +93,7 @@ static Path define_frame(const jvmtiFrameInfo* frame, char* class_signature, cha
   char* text = malloc(class_bytes + method_bytes);
   if (!text) return (Path){.truncated = true};
   memcpy(mempcpy(text, class_name, class_bytes), method_name, method_bytes);
-  const uint32_t id = define(DEFINITION_FRAME, line_of(frame), 0, text, class_bytes + method_bytes);
+  const uint32_t id = define(DEFINITION_FRAME, line, 0, text, class_bytes + method_bytes);
   free(text);
   return (Path){id, frame->location >= 0 && !starts_with_any(class_name, JDK), !id};
 }
@@ -87,7 +108,7 @@ static Path resolve_frame(JNIEnv* jni, const jvmtiFrameInfo* frame) {
       !(*jvmti)->GetMethodName(jvmti, frame->method, &method_name, NULL, NULL)) {
     resolved = define_frame(frame, class_signature, method_name);
   }
-  if (owner) (*jni)->DeleteLocalRef(jni, owner);
+  jvm_drop(jni, owner);
   (*jvmti)->Deallocate(jvmti, (unsigned char*)class_signature);
   (*jvmti)->Deallocate(jvmti, (unsigned char*)method_name);
   return resolved;
@@ -126,7 +147,7 @@ static uint64_t walk(WalkCache* cache, uint64_t salt, jint* count) {
 
 SOME_CALLS Path stacks_walk(JNIEnv* jni, WalkCache* cache, unsigned skipped) {
   for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
-    const uint64_t salt = hash_mix(stacks_generation(), 1);
+    const uint64_t salt = lines_salt();
     jint count;
     const uint64_t key = walk(cache, salt + skipped, &count);
     CachedPath* cached = &cache->stacks[key % COUNT_OF(cache->stacks)];

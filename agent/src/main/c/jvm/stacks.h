@@ -27,8 +27,11 @@ typedef struct {
 /* Changes when classes are retransformed, which changes both their scopes and what a bytecode index means. */
 uint64_t stacks_generation(void);
 
-/* Brackets a retransformation. */
+/* Brackets a retransformation of the agent's own. */
 void stacks_set_changing(bool changing);
+
+/* Called for each class that anyone redefines, as a debugger does in a hot swap. */
+void stacks_class_will_change(void);
 
 /* `skipped` counts innermost frames of the application's to leave out. */
 Path stacks_walk(JNIEnv* jni, WalkCache* cache, unsigned skipped);

@@ -1,7 +1,10 @@
 #include "record/attribution.h"
 
+#include <sys/param.h>
+
 #include "base/quick_clock.h"
 #include "base/settings.h"
+#include "jvm/known_stacks.h"
 #include "jvm/stacks.h"
 #include "record/memo.h"
 #include "record/threads.h"
@@ -13,10 +16,12 @@ enum {
   WALK_SHARE = 128,
   /* And this much at once, so that a short run is walked in full. */
   MAX_CREDIT_NS = 30000000,
-  /* A walk is only a spot check, and is charged more, if the path is exact without it, or if the budget has left this
-   * many calls without one. */
+  /* The walk of a known stack is only a spot check. It is charged more if all frames have scopes, or if the budget has
+   * left this many calls without one. */
   SPOT_CHECK_CALLS = 16,
   SPOT_CHECK_CHARGE = 8,
+  /* A walk that took longer was held up, by a GC or for want of a CPU. */
+  MAX_WALK_NS = 250000,
   FIRST_DOUBT = 1024,
   MAX_DISAGREEMENTS = 8,
   CHAIN_DEPTH_MASK = 0xfff,
@@ -54,7 +59,8 @@ static Chain* set_of(Memo* memo, uint64_t key) {
 }
 
 void attribution_prefetch(const Caller* caller, uint64_t kind) {
-  __builtin_prefetch(set_of(&caller->carrier->memo, key_of(caller, kind)));
+  const KnownStacks* stacks = caller->carrier->memo.stacks;
+  if (stacks && caller->jni) known_stacks_prefetch(stacks, caller->jni, key_of(caller, kind));
 }
 
 /* Returns the key's entry, or the one to replace. */
@@ -64,13 +70,6 @@ static Chain* find_chain(Memo* memo, uint64_t key, uint64_t time_ns) {
     if (set[way].key == key || !set[way].key) return &set[way];
   }
   return &set[(time_ns >> 8) % WAYS];
-}
-
-static bool has_mark(const Chain* chain, uint16_t mark) {
-  for (size_t i = 0; i < COUNT_OF(chain->stack_marks); i++) {
-    if (chain->stack_marks[i] == mark) return true;
-  }
-  return false;
 }
 
 static bool has_credit(const Memo* memo, uint64_t time_ns, int64_t credit_ns) {
@@ -85,56 +84,81 @@ static void charge(Memo* memo, uint64_t time_ns, int64_t cost_ns) {
   memo->even_at_ns = even_at_ns < latest_ns ? even_at_ns : latest_ns;
 }
 
-FEW_CALLS static void remember(Chain* chain, uint64_t key, uint16_t mark, Path path, uint64_t scopes) {
+static void remember_chain(Chain* chain, uint64_t key, uint32_t path) {
   if (chain->key != key) {
     *chain = (Chain){.key = key};
-  } else if (chain->path != path.id) {
+  } else if (chain->path != path) {
     chain->doubt = FIRST_DOUBT << 2 * chain->disagreements;
     if (chain->disagreements < MAX_DISAGREEMENTS) chain->disagreements++;
-    memset(chain->stack_marks, 0, sizeof chain->stack_marks);
   } else if (chain->doubt) {
     chain->doubt--;
   }
-  chain->path = path.id;
-  chain->complete = !chain->disagreements && path.app_frames == (scopes & CHAIN_DEPTH_MASK);
-  chain->flags = chain->complete && !path.truncated ? FLAG_PATH_EXACT : 0;
-  if (!has_mark(chain, mark)) chain->stack_marks[chain->next_mark++ % COUNT_OF(chain->stack_marks)] = mark;
+  chain->path = path;
 }
 
-FEW_CALLS static Path walk(const Caller* caller, uint64_t time_ns, unsigned skipped, bool is_spot_check) {
+static void remember_stack(Memo* memo, JNIEnv* jni, uint64_t key, KnownStack* stack, Path path, bool is_scoped) {
+  if (!memo->stacks) memo->stacks = calloc(1, sizeof *memo->stacks);
+  if (!stack && memo->stacks) stack = known_stacks_add(memo->stacks, jni, key);
+  if (!stack) return;
+  stack->path = path.id;
+  stack->is_truncated = path.truncated;
+  stack->is_scoped = is_scoped;
+}
+
+/* One question for a path. */
+typedef struct {
+  uint64_t key, time_ns;
+  unsigned skipped;
+  /* A wrong guess would be worse than a walk beyond the budget. */
+  bool is_needed;
+} Question;
+
+/* `stack` is null unless it is known already. */
+FEW_CALLS static Attribution walk(const Caller* caller, const Question* question, KnownStack* stack) {
   Memo* memo = &caller->carrier->memo;
-  const Path path = stacks_walk(caller->jni, &caller->carrier->walks, skipped);
-  charge(memo, time_ns, (int64_t)(now_ns() - time_ns) * (is_spot_check ? SPOT_CHECK_CHARGE : 1));
+  const uint64_t time_ns = question->time_ns;
+  const bool is_spot_check = stack && (stack->is_scoped || memo->calls_since_walk >= SPOT_CHECK_CALLS);
+  const Path path = stacks_walk(caller->jni, &caller->carrier->walks, question->skipped);
+  const bool is_scoped = path.app_frames == (caller->thread->chain & CHAIN_DEPTH_MASK);
+  remember_chain(find_chain(memo, question->key, time_ns), question->key, path.id);
+  if (settings.stacks != STACKS_ALL) remember_stack(memo, caller->jni, question->key, stack, path, is_scoped);
+  charge(memo, time_ns, (int64_t)MIN(now_ns() - time_ns, MAX_WALK_NS) * (is_spot_check ? SPOT_CHECK_CHARGE : 1));
   memo->calls_since_walk = 0;
-  return path;
+  if (question->is_needed && !has_credit(memo, time_ns, 0) && !is_scoped) strain++;
+  return (Attribution){path.id, FLAG_WALKED | (path.truncated ? 0 : FLAG_PATH_EXACT)};
+}
+
+/* A thread may go deepest into its credit for a stack that it does not know. */
+SOME_CALLS static Attribution attribute_unknown(const Caller* caller, const Question* question) {
+  Memo* memo = &caller->carrier->memo;
+  const Chain* chain = find_chain(memo, question->key, question->time_ns);
+  const bool can_infer = chain->key == question->key && !chain->doubt;
+  if (caller->jni && (has_credit(memo, question->time_ns, -MAX_CREDIT_NS / 2) || settings.stacks == STACKS_ALL ||
+                      (question->is_needed && !can_infer))) {
+    return walk(caller, question, NULL);
+  }
+  memo->calls_since_walk++;
+  return (Attribution){can_infer ? chain->path : 0, 0};
 }
 
 static Attribution attribute(const Caller* caller, uint64_t kind, uint64_t time_ns, unsigned skipped, bool needed) {
   if (!caller->is_java || settings.stacks == STACKS_OFF) return (Attribution){0};
   Memo* memo = &caller->carrier->memo;
   const uint64_t key = key_of(caller, kind);
-  const uint16_t mark = (uint16_t)((uintptr_t)__builtin_frame_address(0) >> 3 | 1);
-  Chain* chain = find_chain(memo, key, time_ns);
-  const bool known = chain->key == key && !chain->doubt;
-  const bool familiar = known && has_mark(chain, mark);
-
-  /* The less that is known, the deeper into its credit a thread may go. */
-  const int64_t floor_ns = !familiar ? -MAX_CREDIT_NS / 2 : chain->complete ? MAX_CREDIT_NS / 2 : 0;
-  if ((has_credit(memo, time_ns, floor_ns) || settings.stacks == STACKS_ALL || (needed && !known)) && caller->jni) {
-    const bool is_spot_check = familiar && (chain->complete || memo->calls_since_walk >= SPOT_CHECK_CALLS);
-    const Path path = walk(caller, time_ns, skipped, is_spot_check);
-    remember(chain, key, mark, path, caller->thread->chain);
-    if (needed && !has_credit(memo, time_ns, 0) && !chain->complete) strain++;
-    return (Attribution){path.id, FLAG_WALKED | (path.truncated ? 0 : FLAG_PATH_EXACT)};
+  KnownStack* stack = caller->jni && memo->stacks ? known_stacks_find(memo->stacks, caller->jni, key) : NULL;
+  if (!stack) return attribute_unknown(caller, &(Question){key, time_ns, skipped, needed});
+  /* Frames that lack scopes are walked for longer, which strains the budget and so gets them scopes. */
+  if (has_credit(memo, time_ns, stack->is_scoped ? MAX_CREDIT_NS / 2 : 0)) {
+    return walk(caller, &(Question){key, time_ns, skipped, needed}, stack);
   }
   memo->calls_since_walk++;
-  return known ? (Attribution){chain->path, familiar ? chain->flags : 0} : (Attribution){0};
+  return (Attribution){stack->path, stack->is_truncated ? 0 : FLAG_PATH_EXACT};
 }
 
 Attribution attribute_call(const Caller* caller, uint64_t kind, uint64_t time_ns) {
   const Prepared* prepared = &caller->carrier->prepared;
   Attribution found;
-  if (!caller->jni && prepared->thread == caller->thread && prepared->chain == caller->thread->chain) {
+  if (!caller->jni && prepared->thread_serial == caller->thread->serial && prepared->chain == caller->thread->chain) {
     if (!*prepared->reaches_gpu) *prepared->reaches_gpu = true;
     found = prepared->attribution;
   } else {
@@ -152,7 +176,7 @@ bool attribution_prepare(const Caller* caller, uint64_t function) {
   Prepared* prepared = &caller->carrier->prepared;
   *prepared =
       (Prepared){attribute(caller, function, quick_now_ns(&caller->carrier->clock), 0, true), caller->thread->chain,
-                 caller->thread, &reaches_gpu[hash_mix(function, 0) % COUNT_OF(reaches_gpu)]};
+                 caller->thread->serial, &reaches_gpu[hash_mix(function, 0) % COUNT_OF(reaches_gpu)]};
   /* In this mode no callback will come to tell. */
   if (settings.annotate_only) publish(prepared->attribution.path);
   return *prepared->reaches_gpu;

@@ -1,4 +1,5 @@
-/* Finds the Java path of a call: by a stack walk, or from earlier walks under the same chain of scopes. */
+/* Finds the Java path of a call: by a stack walk, from a walk of the very same stack, or else by inference from walks
+ * under the same chain of scopes. */
 #pragma once
 
 #include "record/memo.h"

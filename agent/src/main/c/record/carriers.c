@@ -18,6 +18,9 @@ static void carrier_exit(void* value) {
   finish_carrier(ended);
   ended->native_thread = ended->platform_thread = NULL;
   ended->in_own_call = false;
+  /* They were of a stack that is gone. */
+  free(ended->memo.stacks);
+  ended->memo.stacks = NULL;
   current_carrier = NULL;
   pthread_mutex_lock(&lock);
   ended->next_free = free_carriers;

@@ -24,6 +24,8 @@ typedef struct Carrier {
   /* Set while the thread is a platform thread of Java's, to spare each call two questions to the JVM. */
   JNIEnv* jni;
   struct AppThread* platform_thread;
+  /* When the thread's name may be read again without a sign that it has changed. */
+  uint64_t name_due_ns;
   QuickClock clock;
   Call call;
   uint64_t next_correlation_id;

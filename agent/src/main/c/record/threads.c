@@ -1,5 +1,6 @@
 #include "record/threads.h"
 
+#include <sys/param.h>
 #include <sys/prctl.h>
 
 #include "base/settings.h"
@@ -13,11 +14,13 @@
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static AppThread* live_threads;
+static uint64_t last_serial;
 
 static AppThread* thread_create(void) {
   AppThread* thread = calloc(1, sizeof *thread);
   if (!thread) return NULL;
   pthread_mutex_lock(&lock);
+  thread->serial = ++last_serial;
   thread->next = live_threads;
   if (live_threads) live_threads->previous = thread;
   live_threads = thread;
@@ -47,7 +50,9 @@ void threads_visit(void (*visit)(AppThread* thread)) {
 AppThread* java_thread(JNIEnv* jni) {
   AppThread* thread = jvm_thread_data();
   if (thread || !(thread = thread_create())) return thread;
-  thread->is_virtual = jvm_is_virtual_thread(jni);
+  const ThreadIdentity identity = jvm_identify_thread(jni);
+  thread->id = identity.id;
+  thread->is_virtual = identity.is_virtual;
   thread->flags = thread->is_virtual ? FLAG_VIRTUAL_THREAD : 0;
   if (jvm_set_thread_data(thread)) return thread;
   thread_free(thread);
@@ -84,21 +89,43 @@ void caller_await_room(const Caller* caller) {
   if (settings.wait_when_full && (caller->jni || !caller->is_java)) ring_await_room(&caller->carrier->ring);
 }
 
-FEW_CALLS static void name_thread(const Caller* caller) {
+void thread_renamed(void) {
+  AppThread* thread = jvm_thread_data();
+  if (thread) thread->is_named = false;
+}
+
+/* Only a platform thread that renames itself gives a sign of it. For the others a name is read for each record, as long
+ * as that is no more than once a millisecond in the long run. */
+static void charge_for_name(Carrier* os_thread, uint64_t time_ns) {
+  enum { SAVED_READINGS = 256 };
+  const uint64_t earliest_ns = time_ns - MIN(time_ns, SAVED_READINGS * NS_PER_MS);
+  os_thread->name_due_ns = MAX(os_thread->name_due_ns, earliest_ns) + NS_PER_MS;
+}
+
+FEW_CALLS static void name_thread(const Caller* caller, uint64_t time_ns) {
   AppThread* thread = caller->thread;
+  if (time_ns > caller->carrier->name_due_ns) charge_for_name(caller->carrier, time_ns);
+  if (!trace_is_open()) return;
   char name[256] = "";
-  if (caller->jni) {
-    thread->id = jvm_describe_thread(caller->jni, name, sizeof name);
-  } else if (thread == caller->carrier->native_thread) {
+  if (thread == caller->carrier->native_thread) {
     prctl(PR_GET_NAME, name);
     thread->id = (uint64_t)-caller->carrier->tid;
+  } else if (caller->jni && !(thread->is_named && jvm_in_critical_region(caller->jni))) {
+    if (!thread->id) thread->id = jvm_identify_thread(caller->jni).id;
+    jvm_name_thread(caller->jni, name, sizeof name);
+  } else {
+    return;
   }
-  thread->name = define_text(DEFINITION_LABEL, name);
+  const uint32_t defined = define_text(DEFINITION_LABEL, name);
+  if (*name && !defined && (thread->name || !thread->is_named)) status_left_out(STATUS_LEFT_OUT_NAMES);
+  thread->name = defined;
+  thread->is_named = thread->id != 0;
 }
 
 void thread_describe(const Caller* caller, uint64_t* fields) {
   const AppThread* thread = caller->thread;
-  if (!thread->id && trace_is_open()) name_thread(caller);
+  if (!thread->is_named || fields[FIELD_BEGIN_NS] > caller->carrier->name_due_ns)
+    name_thread(caller, fields[FIELD_BEGIN_NS]);
   fields[FIELD_THREAD_ID] = thread->id;
   fields[FIELD_THREAD_NAME] = thread->name;
   fields[FIELD_EXTERNAL_ID] = thread->external_id;

@@ -10,9 +10,12 @@ struct Range;
 typedef struct AppThread {
   /* The open scopes, written by Java: a hash of their call sites, with their number in the low bits. */
   uint64_t chain;
-  /* Zero until thread_describe has named the thread. */
+  /* Unlike this structure's address, it is never used again. */
+  uint64_t serial;
+  /* Zero until it is known. */
   uint64_t id;
   uint32_t name;
+  bool is_named;
   bool is_virtual;
   _Atomic uint64_t last_call_ns;
   /* The definition of the application's open ranges. */
@@ -55,7 +58,11 @@ void caller_await_room(const Caller* caller);
 /* The current Java thread's state; null if memory has run out. Only where the JVM may be called. */
 AppThread* java_thread(JNIEnv* jni);
 
-/* Fills the fields that say which thread this is, and which ids and ranges the application has open on it. */
+/* Notes that the current Java thread has been given another name. */
+void thread_renamed(void);
+
+/* Fills the fields that say which thread this is, and which ids and ranges the application has open on it. The
+ * record's begin must be set. */
 void thread_describe(const Caller* caller, uint64_t* fields);
 
 void thread_push_external_id(AppThread* thread, uint64_t id);

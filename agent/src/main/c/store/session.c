@@ -15,6 +15,8 @@ static int create_files(int folder) {
   int file = create_file(folder, "status");
   int error = file < 0 ? errno : status_open(file);
   if (error) return error;
+  close(file);
+  status_lock(openat(folder, "status", O_RDWR | O_CLOEXEC));
   file = create_file(folder, "rings");
   error = file < 0 ? errno : rings_open(file, settings.buffer_chunks);
   if (error) return error;

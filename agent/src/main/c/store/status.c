@@ -3,19 +3,19 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include "store/disk.h"
 #include "store/format.h"
 
 static _Atomic uint64_t* _Atomic status;
+static int locked_file = -1;
 
 int status_open(int file) {
   const int error = take_blocks(file, 0, LAYOUT_STATUS_BYTES);
   if (error) return error;
   void* words = mmap(NULL, LAYOUT_STATUS_BYTES, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
   if (words == MAP_FAILED) return errno;
-  /* Readers tell a live process from a dead one by this lock, also across pid namespaces. */
-  fcntl(file, F_OFD_SETLK, &(struct flock){.l_type = F_WRLCK, .l_len = 1});
   status = words;
   status_set(STATUS_VERSION, LAYOUT_VERSION);
   status_set(STATUS_START_NS, now_ns());
@@ -24,7 +24,16 @@ int status_open(int file) {
   return 0;
 }
 
-void status_abandon(void) { status = NULL; }
+void status_lock(int file) {
+  locked_file = file;
+  fcntl(file, F_OFD_SETLK, &(struct flock){.l_type = F_WRLCK, .l_len = 1});
+}
+
+void status_abandon(void) {
+  status = NULL;
+  close(locked_file);
+  locked_file = -1;
+}
 
 void status_set(StatusWord word, uint64_t value) {
   if (status) status[word] = value;

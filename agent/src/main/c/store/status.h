@@ -6,7 +6,11 @@
 /* Returns zero or an errno. */
 int status_open(int file);
 
-/* Writes no more. */
+/* Readers tell a live process from a dead one by this lock, also across pid namespaces. It lasts while any process has
+ * this opening of the file, or a mapping of it, so it must not be the one that status_open was given. */
+void status_lock(int file);
+
+/* For a forked child: writes no more, and lets go of the lock. */
 void status_abandon(void);
 
 void status_set(StatusWord word, uint64_t value);

@@ -28,6 +28,7 @@ public final class Agent implements Transformer.Host {
   private final Instrumentation instrumentation;
   private final Transformer transformer;
   private final Notices notices = new Notices();
+  private final SourceMaps sourceMaps = new SourceMaps(notices);
   private volatile @Nullable Tracer tracer;
   private @Nullable String failure;
 
@@ -109,12 +110,31 @@ public final class Agent implements Transformer.Host {
         Jdk jdk = Jdk.running();
         ProbeLibrary.defineHooks(jdk, instrumentation);
         tracer = new Tracer(options, jdk, instrumentation, transformer, notices).load();
+        sourceMaps.probeIsLoaded();
       } catch (IOException | ReflectiveOperationException | RuntimeException | LinkageError e) {
         failure = Messages.reason(e);
         Messages.say(Messages.tracingIsOff(failure));
       }
     }
     return tracer != null;
+  }
+
+  @Override
+  public boolean allowsScopes() {
+    Tracer loaded = loadProbe() ? tracer : null;
+    return loaded != null && loaded.allowsScopes();
+  }
+
+  @Override
+  public void classWillChange() {
+    if (tracer != null) {
+      HiptraceHooks.classWillChange();
+    }
+  }
+
+  @Override
+  public void mapInlinedLines(String className, String map) {
+    sourceMaps.add(className, map);
   }
 
   /** Null while no native code has been seen, and if the probe could not be loaded. */

@@ -1,6 +1,7 @@
 package dev.hiptrace.agent;
 
 import dev.hiptrace.agent.jdk.Jdk;
+import dev.hiptrace.agent.jdk.WorkingFolder;
 import dev.hiptrace.agent.messages.Messages;
 import dev.hiptrace.agent.messages.Notices;
 import dev.hiptrace.agent.options.Options;
@@ -40,6 +41,7 @@ final class Tracer implements HiptraceListener {
   private final ReentrantLock starting = new ReentrantLock();
 
   private volatile @Nullable HandleWrapper handles;
+  private volatile boolean allowsScopes;
   private volatile @Nullable Session session;
   private volatile @Nullable String failure;
 
@@ -59,13 +61,19 @@ final class Tracer implements HiptraceListener {
   /** Loads the probe. */
   Tracer load() throws IOException, ReflectiveOperationException {
     HiptraceHooks.install(this);
-    ProbeLibrary.load(options.out);
+    ProbeLibrary.load(WorkingFolder.resolve(options.out));
     String missing = HiptraceHooks.connect(options.annotateOnly());
     if (missing != null) {
       throw new IOException("this JVM lacks " + missing + "; use one that is built on HotSpot");
     }
     if (options.annotateOnly()) {
       HiptraceHooks.loadAnnotator();
+    }
+    allowsScopes = options.scopesEverywhere || !HiptraceHooks.isSetUpForJvmci();
+    if (!allowsScopes) {
+      notices.add(
+          "this JVM is set up for JVMCI, with which an application may compile its own classes, so none is"
+              + " changed: paths come from stack walks, and methods get no ranges unless scopes=on");
     }
     ExitHook.register(this);
     return this;
@@ -99,12 +107,20 @@ final class Tracer implements HiptraceListener {
       String reason = Messages.reason(e);
       failure =
           e instanceof IOException
-              ? "cannot write " + options.out.toAbsolutePath() + " (" + reason + "); set out=DIR"
+              ? "cannot write "
+                  + WorkingFolder.describe(WorkingFolder.resolve(options.out))
+                  + " ("
+                  + reason
+                  + "); set out=DIR"
               : "cannot start (" + reason + ")";
       Messages.say(Messages.tracingIsOff(failure));
     } finally {
       starting.unlock();
     }
+  }
+
+  boolean allowsScopes() {
+    return allowsScopes;
   }
 
   @Nullable Session session() {

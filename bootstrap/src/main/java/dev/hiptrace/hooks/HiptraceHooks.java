@@ -129,7 +129,11 @@ public final class HiptraceHooks {
   // For the agent.
 
   /** Returns what the JVM lacks, or null. */
-  public static native @Nullable String connect(boolean annotateOnly);
+  public static @Nullable String connect(boolean annotateOnly) {
+    // The probe stands in for a native method of the JDK, of which the JVM warns unless its caller
+    // is in java.base.
+    return connectProbe(annotateOnly);
+  }
 
   /** Gives the agent's {@code JniBridge} its native methods. */
   public static native void registerBridge(Class<?> bridge);
@@ -138,6 +142,18 @@ public final class HiptraceHooks {
    * As {@code Instrumentation.getAllLoadedClasses}, of which {@code -Xcheck:jni} warns on old JDKs.
    */
   public static native Class<?>[] loadedClasses();
+
+  /** Some agent, or a debugger, is about to redefine a class. */
+  public static native void classWillChange();
+
+  /** Whether the user has given {@code -XX:+EnableJVMCI}. */
+  public static native boolean isSetUpForJvmci();
+
+  /**
+   * Takes a class's internal name, and the part of its source map that has the call sites of
+   * inlined code.
+   */
+  public static native void mapInlinedLines(String className, String map);
 
   /** Loads a library. Returns why it could not, or null. */
   public static native @Nullable String preload(String path);
@@ -169,6 +185,8 @@ public final class HiptraceHooks {
 
   /** Records a HIP call that failed before it came to HIP's tracer hook. */
   public static native void recordUnseen(int api, int result);
+
+  private static native @Nullable String connectProbe(boolean annotateOnly);
 
   private static native long chainAddress();
 

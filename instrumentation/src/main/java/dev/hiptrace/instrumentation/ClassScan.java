@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** One quick pass over a class file, to decide whether it is worth loading ByteBuddy for. */
 final class ClassScan {
@@ -21,6 +22,7 @@ final class ClassScan {
   };
 
   private static final int NATIVE = 0x100;
+  private static final int ATTRIBUTE_HEADER_BYTES = 6;
 
   final byte[] bytes;
   private final int[] offsets;
@@ -29,6 +31,9 @@ final class ClassScan {
   private boolean hasTracedMethods;
   private boolean hasNativeMethods;
   private boolean hasMain;
+
+  /** Where the attribute that holds a source map begins, or zero. */
+  private int sourceMapAt;
 
   /** Throws an unchecked exception for bytes that are no class. */
   ClassScan(byte[] bytes) {
@@ -47,7 +52,19 @@ final class ClassScan {
       at += SIZES[tag];
     }
     int fields = at + 8 + 2 * u2(at + 6);
-    scanMembers(scanMembers(fields, false), true);
+    scanAttributes(scanMembers(scanMembers(fields, false), true));
+  }
+
+  private void scanAttributes(int start) {
+    int at = start + 2;
+    for (int left = u2(start); left > 0; left--) {
+      sourceMapAt = isText(offsets[u2(at)], "SourceDebugExtension") ? at : sourceMapAt;
+      at += ATTRIBUTE_HEADER_BYTES + attributeBytes(at);
+    }
+  }
+
+  private int attributeBytes(int at) {
+    return (u2(at + 2) << 16) | u2(at + 4);
   }
 
   private void scanText(int at) {
@@ -63,7 +80,7 @@ final class ClassScan {
       hasMain |= methods && isText(offsets[u2(at + 2)], "main");
       int attributes = u2(at + 6);
       for (at += 8; attributes > 0; attributes--) {
-        at += 6 + ((u2(at + 2) << 16) | u2(at + 4));
+        at += ATTRIBUTE_HEADER_BYTES + attributeBytes(at);
       }
     }
     return at;
@@ -84,6 +101,23 @@ final class ClassScan {
 
   boolean hasNativeMethods() {
     return hasNativeMethods;
+  }
+
+  /**
+   * The lines of the stratum KotlinDebug or ScalaDebug, which lead from inlined code to its call
+   * sites; or null.
+   */
+  @Nullable String inlinedLines() {
+    if (sourceMapAt == 0) {
+      return null;
+    }
+    String map =
+        new String(bytes, sourceMapAt + ATTRIBUTE_HEADER_BYTES, attributeBytes(sourceMapAt), UTF_8);
+    int stratum = map.indexOf("Debug\n*F\n");
+    int section = stratum < 0 ? -1 : map.indexOf("\n*L\n", stratum);
+    int first = section + "\n*L\n".length();
+    int end = section < 0 ? -1 : map.indexOf('*', first);
+    return end < 0 ? null : map.substring(first, end);
   }
 
   boolean hasMain() {

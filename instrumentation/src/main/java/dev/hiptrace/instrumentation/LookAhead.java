@@ -2,6 +2,8 @@ package dev.hiptrace.instrumentation;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.URL;
+import java.net.URLConnection;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -42,8 +44,15 @@ final class LookAhead {
   }
 
   private static void read(String name, ClassLoader loader, List<ClassScan> into) {
-    try (InputStream in = loader.getResourceAsStream(name + ".class")) {
-      if (in != null) {
+    try {
+      URL location = loader.getResource(name + ".class");
+      if (location == null) {
+        return;
+      }
+      // A cached jar is shared with the application, and a loader that has read from it closes it.
+      URLConnection connection = location.openConnection();
+      connection.setUseCaches(false);
+      try (InputStream in = connection.getInputStream()) {
         into.add(new ClassScan(Streams.readAll(in)));
       }
     } catch (IOException | RuntimeException unreadable) {

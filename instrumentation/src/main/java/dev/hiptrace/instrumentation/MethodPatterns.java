@@ -35,8 +35,13 @@ public final class MethodPatterns {
   }
 
   boolean matches(String internalName, String method) {
+    return matchesClass(internalName + "." + method);
+  }
+
+  /** Whether a pattern names the whole class, or what it is in. */
+  boolean matchesClass(String internalName) {
     for (Pattern pattern : patterns) {
-      if (pattern.matcher(dotted(internalName) + "." + dotted(method)).matches()) {
+      if (pattern.matcher(dotted(internalName)).matches()) {
         return true;
       }
     }

@@ -21,6 +21,15 @@ public final class Transformer implements ClassFileTransformer {
     /** Makes the hooks callable. Returns false if they are not, and never will be. */
     boolean loadProbe();
 
+    /** Whether the application's classes may be changed. It loads the probe to find out. */
+    boolean allowsScopes();
+
+    /** A loaded class is about to get other code. */
+    void classWillChange();
+
+    /** As {@link HiptraceHooks#mapInlinedLines}, but it does not load the probe. */
+    void mapInlinedLines(String className, String map);
+
     /** Tells the trace's readers. */
     void notice(String text);
 
@@ -63,6 +72,9 @@ public final class Transformer implements ClassFileTransformer {
       byte[] bytes) {
     if (name == null) {
       return null;
+    }
+    if (redefined != null) {
+      host.classWillChange();
     }
     Patch patch = patchFor(name);
     try {
@@ -109,6 +121,10 @@ public final class Transformer implements ClassFileTransformer {
 
   private byte @Nullable [] addScopes(
       ClassLoader loader, String name, ClassScan scan, boolean isFirstLoad) {
+    String inlinedLines = scan.inlinedLines();
+    if (inlinedLines != null) {
+      host.mapInlinedLines(name, inlinedLines);
+    }
     if (scan.hasNativeMethods() && !host.loadProbe()) {
       return null;
     }
@@ -118,7 +134,7 @@ public final class Transformer implements ClassFileTransformer {
     boolean isNearGpu = scan.namesGpu() || nearGpu.contains(name);
     boolean isWanted =
         isNearGpu || scan.hasTracedMethods() || included.mayMatch(name) || reach.concerns(scan);
-    return isWanted && host.loadProbe()
+    return isWanted && host.allowsScopes()
         ? new Scopes(reach, methods, included, excluded, host).apply(scan, isNearGpu)
         : null;
   }
@@ -143,7 +159,11 @@ public final class Transformer implements ClassFileTransformer {
 
   /** Whether a class that was loaded before the agent may have methods that the user named. */
   public boolean mayBeIncluded(Class<?> loaded) {
-    return canScope(loaded) && included.mayMatch(internal(loaded.getName()));
+    String name = internal(loaded.getName());
+    return canScope(loaded)
+        && included.mayMatch(name)
+        && !excluded.matchesClass(name)
+        && host.allowsScopes();
   }
 
   public boolean canScope(Class<?> loaded) {
@@ -155,6 +175,8 @@ public final class Transformer implements ClassFileTransformer {
   public boolean learn(String className, String method) {
     String owner = internal(className);
     return ClassScan.isApplicationClass(owner)
+        && host.allowsScopes()
+        && !excluded.matches(owner, method)
         && reach.add(owner, method)
         && !methods.contains(owner, method);
   }

@@ -8,11 +8,28 @@ final class FakeHost implements Transformer.Host {
   final List<String> notices = new ArrayList<>();
   final List<String> ranges = new ArrayList<>();
   boolean probeLoaded;
+  boolean allowsScopes = true;
+  int classChanges;
 
   @Override
   public boolean loadProbe() {
     probeLoaded = true;
     return true;
+  }
+
+  @Override
+  public boolean allowsScopes() {
+    return loadProbe() && allowsScopes;
+  }
+
+  @Override
+  public void classWillChange() {
+    classChanges++;
+  }
+
+  @Override
+  public void mapInlinedLines(String className, String map) {
+    notices.add("inlined " + map);
   }
 
   @Override

@@ -138,6 +138,33 @@ class TransformerTest {
   }
 
   @Test
+  void anExcludedClassIsNeverAskedToBeRetransformed() {
+    transformer = with(List.of("dev.hiptrace"), List.of("*.Model"));
+
+    assertThat(transformer.learn(Model.class.getName(), "forward")).isFalse();
+    assertThat(transformer.learn(Plain.class.getName(), "work")).isTrue();
+  }
+
+  @Test
+  void whereScopesAreNotAllowedNoClassIsChangedOrLearned() throws IOException {
+    host.allowsScopes = false;
+
+    assertThat(hookedMethods(Model.class)).isEmpty();
+    assertThat(hookedMethods(Annotated.class)).isEmpty();
+    assertThat(transformer.learn(Plain.class.getName(), "work")).isFalse();
+  }
+
+  @Test
+  void onlyARedefinitionCountsAsAChange() throws IOException {
+    hookedMethods(Plain.class);
+    assertThat(host.classChanges).isZero();
+
+    transformer.transform(
+        null, "java/lang/String", String.class, null, bytesOf("java/lang/String"));
+    assertThat(host.classChanges).isOne();
+  }
+
+  @Test
   void eachPatchReachesItsTarget() throws IOException {
     assertThat(hookedMethods("jdk/internal/foreign/abi/AbstractLinker"))
         .containsExactly("downcallHandle");

@@ -96,8 +96,10 @@ class BindingStylesTest {
         .isEqualTo(launches);
     if (launches > 100) {
       assertThat(calls.stream().filter(ApiCall::walked).count()).isLessThan(launches / 2);
-      // Nothing in main's reach hints at a GPU, so it has no scope, and its line is inferred.
-      assertThat(calls.stream().filter(call -> call.pathExact() != call.walked()).count()).isZero();
+      // Nothing in main's reach hints at a GPU, so it has no scope; its stack is recognised all the
+      // same.
+      assertThat(calls.stream().filter(ApiCall::pathExact).count())
+          .isGreaterThan(launches * 9L / 10);
     }
   }
 

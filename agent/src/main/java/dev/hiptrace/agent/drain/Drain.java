@@ -40,6 +40,7 @@ public final class Drain implements Runnable {
   private final Path statusFile;
   private final Notices notices;
   private final RingCopier copier;
+  private final NetworkSettings network = new NetworkSettings();
   private final Queue<CountDownLatch> requests = new ConcurrentLinkedQueue<>();
   private volatile @Nullable Thread thread;
 
@@ -184,6 +185,7 @@ public final class Drain implements Runnable {
       throw new IOException("it has been deleted");
     }
     probe.tick();
+    network.check(notices);
     for (String text = notices.take(); text != null; text = notices.take()) {
       probe.notice(text);
     }

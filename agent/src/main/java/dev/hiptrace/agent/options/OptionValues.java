@@ -39,8 +39,36 @@ final class OptionValues {
       } else if (equals < 0) {
         throw new OptionException("the option " + name + " needs a value, as in " + name + "=...");
       }
-      put(name, unquote(part.substring(equals + 1).trim()), lists.contains(name));
+      String value = part.substring(equals + 1).trim();
+      refuseSecondOption(name, value, names);
+      put(name, unquote(value), lists.contains(name));
       last = name;
+    }
+  }
+
+  /** Other agents part their options with other marks, which here would be part of a value. */
+  private static void refuseSecondOption(String name, String value, List<String> names)
+      throws OptionException {
+    if (!unquote(value).equals(value)) {
+      return;
+    }
+    for (int equals = value.indexOf('='); equals >= 0; equals = value.indexOf('=', equals + 1)) {
+      String before = value.substring(0, equals).trim();
+      int mark = before.length() - 1;
+      while (mark >= 0 && ";:&|+ \t\r\n".indexOf(before.charAt(mark)) < 0) {
+        mark--;
+      }
+      String second = mark < 0 ? null : Spelling.match(before.substring(mark + 1), names);
+      if (second != null) {
+        throw new OptionException(
+            "put a comma between "
+                + name
+                + "= and "
+                + second
+                + "=, or put the value of "
+                + name
+                + " in quotes");
+      }
     }
   }
 

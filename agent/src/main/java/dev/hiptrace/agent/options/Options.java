@@ -14,6 +14,7 @@ public final class Options {
           "include",
           "exclude",
           "stacks",
+          "scopes",
           "mode",
           "start",
           "delay",
@@ -35,6 +36,10 @@ public final class Options {
   public final List<String> include;
   public final List<String> exclude;
   public final String stacks;
+
+  /** Also in a JVM whose application may compile its own classes. */
+  public final boolean scopesEverywhere;
+
   public final String mode;
   public final boolean startPaused;
   public final long delayNs;
@@ -62,6 +67,7 @@ public final class Options {
     include = values.list("include");
     exclude = values.list("exclude");
     stacks = values.choice("stacks", "auto", "all", "off");
+    scopesEverywhere = values.choice("scopes", "auto", "on").equals("on");
     mode = values.choice("mode", "trace", "annotate");
     startPaused = values.choice("start", "on", "paused").equals("paused");
     boolean alwaysOn = values.choice("preset", "none", "always-on").equals("always-on");

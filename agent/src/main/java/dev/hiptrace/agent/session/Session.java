@@ -5,6 +5,7 @@ import dev.hiptrace.agent.drain.Drain;
 import dev.hiptrace.agent.drain.Queues;
 import dev.hiptrace.agent.jdk.Clock;
 import dev.hiptrace.agent.jdk.Jdk;
+import dev.hiptrace.agent.jdk.WorkingFolder;
 import dev.hiptrace.agent.learning.Learner;
 import dev.hiptrace.agent.messages.Messages;
 import dev.hiptrace.agent.messages.Notices;
@@ -48,7 +49,7 @@ public final class Session {
     }
     Messages.say(
         (options.annotateOnly() ? "annotating for another tool; notices go to " : "tracing to ")
-            + folder);
+            + WorkingFolder.describe(folder));
     threads.start("drain", drain);
     if (!options.stacks.equals("off")) {
       threads.start("learner", new Learner(probe, folder, jvm, transformer, notices));
@@ -113,6 +114,10 @@ public final class Session {
     } else if (probe.status(StatusWord.ENDED) != 0) {
       state = "stopped";
     }
-    return state + "; " + probe.status(StatusWord.RECORDS_QUEUED) + " records in " + folder;
+    return state
+        + "; "
+        + probe.status(StatusWord.RECORDS_QUEUED)
+        + " records in "
+        + WorkingFolder.describe(folder);
   }
 }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.hiptrace.agent.jdk.PrivateFiles;
 import dev.hiptrace.agent.jdk.Resources;
+import dev.hiptrace.agent.jdk.WorkingFolder;
 import dev.hiptrace.agent.options.Options;
 import dev.hiptrace.agent.probe.Probe;
 import dev.hiptrace.instrumentation.Streams;
@@ -35,8 +36,9 @@ final class TraceFolder {
     String time =
         (now.toString().replace("-", "").replace(":", "") + "00")
             .substring(0, "20261231T235959".length());
-    Path out = Files.createDirectories(options.out.toAbsolutePath()).normalize();
-    Path folder = createUnique(out, host.replace('/', '_') + "-" + pid + "-" + time);
+    Path out = Files.createDirectories(WorkingFolder.resolve(options.out));
+    Path folder =
+        createUnique(WorkingFolder.tidy(out), host.replace('/', '_') + "-" + pid + "-" + time);
     try {
       probe.open(folder, options);
     } catch (IOException e) {

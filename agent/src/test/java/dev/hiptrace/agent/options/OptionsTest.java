@@ -28,6 +28,12 @@ class OptionsTest {
   }
 
   @Test
+  void aFolderMayHaveAnEqualsSignInItsName() throws OptionException {
+    assertThat(new Options("out=runs/mode=fast").out).hasToString("runs/mode=fast");
+    assertThat(new Options("out='x;stacks=all'").out).hasToString("x;stacks=all");
+  }
+
+  @Test
   void thePresetGivesWayToExplicitTimes() throws OptionException {
     Options options = new Options("preset=alwaysOn,period=1min");
 
@@ -42,6 +48,8 @@ class OptionsTest {
         "output=x | the nearest is out=",
         "start=pause | the nearest is start=paused",
         "domains=ranges,opps | the nearest is domains=ops",
+        "out=x;stacks=all | put a comma between out= and stacks=",
+        "include=a.b Stacks = all | put a comma between include= and stacks=",
         "stacks | needs a value",
         "out= | empty value",
         "out=a,out=A | given twice",

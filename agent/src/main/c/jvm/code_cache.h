@@ -1,0 +1,17 @@
+/* What kind of the JVM's generated code a return address is in. */
+#pragma once
+
+typedef enum { CODE_UNKNOWN, CODE_INTERPRETED, CODE_COMPILED, CODE_ENTRY } CodeKind;
+
+typedef struct {
+  /* An entry is where native code, or the JVM, has called Java. */
+  CodeKind kind;
+  /* Only of compiled code. */
+  size_t frame_words;
+} Code;
+
+/* Returns false if this JVM does not describe its code. */
+bool code_cache_connect(void);
+
+/* The address must be one that a frame of the calling thread returns to, which keeps its code in place. */
+Code code_at(uint64_t address);

@@ -1,0 +1,98 @@
+#include "jvm/frames.h"
+
+#include "jvm/code_cache.h"
+#include "jvm/jvm.h"
+#include "jvm/vm_tables.h"
+
+/* In words from a frame pointer, on x86-64. The position in the bytecode is in one place on JDK 8, and another later.
+ */
+enum { SAVED_FP = 0, RETURN_ADDRESS = 1, FRAME_END = 2 };
+enum { CALLER_SP = -1, METHOD = -3, POSITION_ON_JDK_8 = -7, POSITION = -8, ENTRY_WRAPPER = -6 };
+
+typedef struct {
+  const uint64_t *top, *base;
+  uint32_t* positions;
+  size_t count, capacity;
+  bool has_failed;
+} Listing;
+
+ptrdiff_t anchor_from_jni;
+
+static ptrdiff_t base_from_jni, anchor_in_wrapper;
+
+static bool anchor_has(const char* field, size_t offset) {
+  return vm_field_offset("JavaFrameAnchor", field) == (ptrdiff_t)offset;
+}
+
+void frames_connect(void) {
+#ifdef __x86_64__
+  const ptrdiff_t anchor = vm_field_offset("JavaThread", "_anchor"),
+                  base = vm_field_offset("JavaThread", "_stack_base");
+  anchor_in_wrapper = vm_field_offset("JavaCallWrapper", "_anchor");
+  if (anchor < 0 || base < 0 || anchor_in_wrapper < 0 || !anchor_has("_last_Java_sp", offsetof(Anchor, sp)) ||
+      !anchor_has("_last_Java_pc", offsetof(Anchor, pc)) || !anchor_has("_last_Java_fp", offsetof(Anchor, fp)) ||
+      !code_cache_connect()) {
+    return;
+  }
+  base_from_jni = jvm_thread_from_jni + base;
+  anchor_from_jni = jvm_thread_from_jni + anchor;
+#endif
+}
+
+/* Nothing outside this thread's stack is ever read. */
+static uint64_t take(Listing* listing, const uint64_t* word) {
+  listing->has_failed |= word < listing->top || word >= listing->base || listing->count == listing->capacity;
+  if (listing->has_failed) return 0;
+  listing->positions[listing->count++] = (uint32_t)(word - listing->top);
+  return *word;
+}
+
+static const uint64_t* take_pointer(Listing* listing, const uint64_t* word) {
+  return (const uint64_t*)take(listing, word);
+}
+
+/* `link` is where the frame has saved its caller's fp. Compiled code keeps any value in that register. */
+static Anchor caller_at(Listing* listing, const uint64_t* link, const uint64_t* sp) {
+  const uint64_t pc = take(listing, link + RETURN_ADDRESS);
+  return (Anchor){sp, pc, code_at(pc).kind == CODE_COMPILED ? NULL : take_pointer(listing, link + SAVED_FP)};
+}
+
+static Anchor caller_of_interpreted(Listing* listing, const uint64_t* fp) {
+  take(listing, fp + METHOD);
+  take(listing, fp + POSITION_ON_JDK_8);
+  take(listing, fp + POSITION);
+  return caller_at(listing, fp, take_pointer(listing, fp + CALLER_SP));
+}
+
+/* The JVM notes no pc where it is the word below sp. */
+static Anchor with_pc(Listing* listing, Anchor anchor) {
+  if (!anchor.pc) anchor.pc = take(listing, anchor.sp - 1);
+  return anchor;
+}
+
+/* Its sp is null at the thread's first entry into Java. */
+static Anchor before_entry(Listing* listing, const uint64_t* fp) {
+  const Anchor* saved = (const Anchor*)(take(listing, fp + ENTRY_WRAPPER) + (uint64_t)anchor_in_wrapper);
+  const uint64_t* sp = take_pointer(listing, (const uint64_t*)&saved->sp);
+  if (!sp) return (Anchor){0};
+  const uint64_t pc = take(listing, &saved->pc);
+  return with_pc(listing, (Anchor){sp, pc, take_pointer(listing, (const uint64_t*)&saved->fp)});
+}
+
+size_t frames_list_words(JNIEnv* jni, uint32_t* positions, size_t capacity) {
+  const Anchor* innermost = frames_anchor(jni);
+  if (!innermost) return 0;
+  Listing listing = {.top = innermost->sp,
+                     .base = VM_FIELD(uint64_t*, jni, base_from_jni),
+                     .positions = positions,
+                     .capacity = capacity};
+  for (Anchor frame = *innermost; frame.sp && !listing.has_failed;) {
+    const Code code = code_at(frame.pc);
+    if (code.kind == CODE_UNKNOWN) return 0;
+    const uint64_t* caller_sp = frame.sp + code.frame_words;
+    frame = code.kind == CODE_COMPILED      ? caller_at(&listing, caller_sp - FRAME_END, caller_sp)
+            : code.kind == CODE_INTERPRETED ? caller_of_interpreted(&listing, frame.fp)
+                                            : before_entry(&listing, frame.fp);
+  }
+  return listing.has_failed ? 0 : listing.count;
+}
