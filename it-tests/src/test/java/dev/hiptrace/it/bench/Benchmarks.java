@@ -35,6 +35,8 @@ public final class Benchmarks {
     all.put("threads", Benchmarks::threads);
     all.put("idle", Starts::withoutGpu);
     all.put("start", Starts::toFirstKernel);
+    all.put("jdks", Comparisons::ofJdks);
+    all.put("other", Comparisons::withOtherBuild);
     all.put("size", Benchmarks::size);
     all.put("rate", Benchmarks::rate);
     all.put("memory", Benchmarks::memory);

@@ -46,7 +46,7 @@ final class Starts {
   }
 
   /** Returns the empty agent. */
-  private static Path writePrograms(Path folder) throws IOException {
+  static Path writePrograms(Path folder) throws IOException {
     StringBuilder source =
         new StringBuilder(
             """
@@ -99,7 +99,7 @@ final class Starts {
     return folder.resolve("empty.jar");
   }
 
-  private static double runMs(Path folder, Path agent, String main) {
+  static double runMs(Path folder, Path agent, String main) {
     double[] ms = new double[RUNS_IN_A_ROUND];
     for (int run = 0; run < ms.length; run++) {
       long beginNs = System.nanoTime();
@@ -118,25 +118,30 @@ final class Starts {
   static void toFirstKernel() {
     Map<String, Sample> ms =
         Sample.interleave(
-            Map.of("untraced", () -> firstKernelMs(false), "hiptrace", () -> firstKernelMs(true)));
+            Map.of(
+                "untraced",
+                () -> firstKernelMs(null),
+                "hiptrace",
+                () -> firstKernelMs(Build.AGENT)));
     ms.get("untraced").print("start to first checked transpose, untraced, ms");
     ms.get("hiptrace")
         .over(ms.get("untraced"))
         .print("start to first checked transpose, hiptrace / untraced (target 1.5)");
   }
 
-  private static double firstKernelMs(boolean traced) {
+  /** The agent is null for none. */
+  static double firstKernelMs(Path agent) {
     try (Scratch scratch = Scratch.create()) {
       App app =
           App.of(scratch.folder(), Transpose.class, 1)
               .env("HSASIM_GPUS", 1)
               .env("GPU_CODE_CACHE", "");
       long beginNs = System.nanoTime();
-      Running running = (traced ? app : app.untraced()).start();
+      Running running = app.agent(agent).start();
       running.awaitOutput("PASSED");
       double ms = (System.nanoTime() - beginNs) / 1e6;
       running.await().succeeded();
-      if (traced) {
+      if (agent != null) {
         scratch.expect(ApiCall.class, 13);
       }
       return ms;

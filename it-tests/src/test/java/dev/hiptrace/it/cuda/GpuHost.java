@@ -46,7 +46,11 @@ final class GpuHost {
 
   /** Traces a program, which must lose nothing, and each of whose ops must have its call's path. */
   static Recorded traceFully(Path folder, String options, Class<?> main, Object... arguments) {
-    Recorded run = trace(java(folder, options, main, arguments));
+    return traceFully(java(folder, options, main, arguments));
+  }
+
+  static Recorded traceFully(ProcessBuilder program) {
+    Recorded run = trace(program);
     assertThat(run.output().agentLines())
         .containsExactly("hiptrace: tracing to " + run.trace().folder());
     assertThat(run.losses()).isEmpty();

@@ -6,6 +6,7 @@ import static dev.hiptrace.it.cuda.GpuHost.traceFully;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.entry;
 
+import dev.hiptrace.it.harness.Needs;
 import dev.hiptrace.it.harness.Recorded;
 import dev.hiptrace.trace.ApiCall;
 import dev.hiptrace.trace.GpuOp;
@@ -26,6 +27,22 @@ class JCudaCheck {
     Recorded run =
         traceFully(folder, options.replace("CUPTI_12", System.getenv("CUPTI_12")), JCudaApp.class);
 
+    assertThat(run.output().stdout()).isEqualTo("called back\n22.0\n101 101 0\n");
+    assertRecordsOfTheApp(run);
+  }
+
+  /** The environment names the JDK, since one more does not fit in the bundle. */
+  @Test
+  void theRecordsAreTheSameOnAnOldJdk() {
+    String home = System.getenv("OLD_JAVA_HOME");
+    Needs.require(home != null, "an NVIDIA GPU and OLD_JAVA_HOME");
+    ProcessBuilder program = GpuHost.java(folder, "", JCudaApp.class);
+    program.command().set(0, home + "/bin/java");
+    program.command().removeIf(word -> word.startsWith("--enable-native-access"));
+
+    Recorded run = GpuHost.traceFully(program);
+
+    System.out.println("JCuda ran on " + run.trace().process().get("javaVersion"));
     assertThat(run.output().stdout()).isEqualTo("called back\n22.0\n101 101 0\n");
     assertRecordsOfTheApp(run);
   }

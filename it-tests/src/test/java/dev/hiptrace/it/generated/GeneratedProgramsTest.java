@@ -54,8 +54,7 @@ class GeneratedProgramsTest {
     Output output =
         new App(folder, List.of("-cp", classes, "Generated", "" + CALLS))
             .jdk(release)
-            .untraced()
-            .flags("-javaagent:" + System.getProperty("programs.agent", Build.AGENT.toString()))
+            .agent(Path.of(System.getProperty("programs.agent", Build.AGENT.toString())))
             .flags("-Djni.library=" + Build.library("leaves", "leaves"))
             .run()
             .succeeded();

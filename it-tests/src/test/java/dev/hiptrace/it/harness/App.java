@@ -20,7 +20,7 @@ public final class App {
   private Path jdk = Build.JDK;
   private int release = Runtime.version().feature();
   private String options = "";
-  private boolean traced = true;
+  private Path agent = Build.AGENT;
   private boolean nativeAccess = true;
 
   /** {@code launch} follows the JVM's flags. The folder is the working one, and gets the trace. */
@@ -79,7 +79,12 @@ public final class App {
   }
 
   public App untraced() {
-    traced = false;
+    return agent(null);
+  }
+
+  /** Takes another build's jar, or null for no agent. */
+  public App agent(Path jar) {
+    agent = jar;
     return this;
   }
 
@@ -96,8 +101,8 @@ public final class App {
     if (nativeAccess && (release >= FIRST_WITH_FFM || flags.contains("--enable-preview"))) {
       command.add("--enable-native-access=ALL-UNNAMED");
     }
-    if (traced) {
-      command.add("-javaagent:" + Build.AGENT + (options.isEmpty() ? "" : "=" + options));
+    if (agent != null) {
+      command.add("-javaagent:" + agent + (options.isEmpty() ? "" : "=" + options));
     }
     command.addAll(launch);
     ProcessBuilder builder = new ProcessBuilder(command).directory(folder.toFile());
