@@ -48,6 +48,8 @@ final class LibraryRewriter extends ClassVisitor {
     names.put("java/lang/management/RuntimeMXBean", STAND_IN + "$RuntimeFacts");
     names.put("javax/naming/InvalidNameException", "java/net/URISyntaxException");
     names.put("javax/naming/TimeLimitExceededException", "java/util/concurrent/TimeoutException");
+    // It would make the JDK read its security settings, once, and serves only to spread work out.
+    names.put("java/security/SecureRandom", "java/util/Random");
     if (variant != Variant.JDK_8) {
       names.put("sun/misc/Unsafe", UNSAFE);
       names.put("sun/misc/Signal", "jdk/internal/misc/Signal");
@@ -109,7 +111,7 @@ final class LibraryRewriter extends ClassVisitor {
   private static @Nullable String standInFor(
       int opcode, String owner, String name, String descriptor) {
     if (!owner.matches(
-        "java/lang/(System|Boolean|Integer|Long|Runtime)|java/util/TimeZone|" + UNSAFE)) {
+        "java/lang/(System|Boolean|Integer|Long|Runtime|String)|java/util/TimeZone|" + UNSAFE)) {
       return null;
     }
     String receiver = owner.equals(UNSAFE) ? "java/lang/Object" : owner;

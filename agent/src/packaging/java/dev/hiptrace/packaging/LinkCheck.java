@@ -27,7 +27,7 @@ import net.bytebuddy.jar.asm.Type;
 public final class LinkCheck {
   private static final Pattern REDIRECTED =
       Pattern.compile(
-          "(jdk/internal|sun)/misc/(Unsafe|Signal).*|dev/hiptrace/.*|java/net/URISyntaxException|java/util/concurrent/TimeoutException");
+          "(jdk/internal|sun)/misc/(Unsafe|Signal).*|dev/hiptrace/.*|java/net/URISyntaxException|java/util/Random|java/util/concurrent/TimeoutException");
 
   private static final Pattern ENTRY =
       Pattern.compile("hiptrace/(" + AgentJar.REWRITTEN + ")\\.data");

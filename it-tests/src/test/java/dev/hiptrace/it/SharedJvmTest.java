@@ -16,8 +16,10 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Function;
 import java.util.jar.JarEntry;
 import java.util.jar.JarOutputStream;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -95,6 +97,31 @@ class SharedJvmTest {
 
     assertThat(App.of(folder, SharedState.class, "jar", jar).run().succeeded().stdout())
         .isEqualTo("step\n100000\n");
+  }
+
+  /** Each of these reads properties once, which an application may set in its code. */
+  @ParameterizedTest
+  @ValueSource(ints = {8, 17, 25})
+  void theJdksOnceOnlySettingsAreLeftUnread(int release) {
+    String once =
+        " (java.security.Security|sun.util.locale.provider.LocaleProviderAdapter|java.util.logging.LogManager"
+            + "|java.util.concurrent.ForkJoinPool|java.nio.file.TempFileHelper|java.io.File.TempDirectory"
+            + "|sun.net.InetAddressCachePolicy|java.lang.management.ManagementFactory) ";
+    App app =
+        App.of(folder, CriticalRegions.class)
+            .jdk(release)
+            .flags("-verbose:class", "-Djni.library=" + Build.library("leaves", "leaves"));
+    Function<Output, List<String>> loaded =
+        output ->
+            Pattern.compile(once)
+                .matcher(output.succeeded().stdout())
+                .results()
+                .map(found -> found.group(1))
+                .toList();
+    Output traced = app.run();
+
+    assertThat(traced.stdout()).contains("SingleChronicleQueue");
+    assertThat(loaded.apply(traced)).isSubsetOf(loaded.apply(app.untraced().run()));
   }
 
   @Test

@@ -7,6 +7,7 @@ import java.lang.instrument.Instrumentation;
 import java.time.ZoneOffset;
 import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
 import java.util.Properties;
 import java.util.TimeZone;
 import org.jspecify.annotations.Nullable;
@@ -96,6 +97,12 @@ public final class Chronicle {
   /** The JDK's method sets user.timezone. */
   public static TimeZone getDefault() {
     return TimeZone.getTimeZone(ZoneOffset.UTC);
+  }
+
+  /** With a locale, the JDK would choose its locale data, once, before the application could. */
+  @SuppressWarnings("AnnotateFormatMethod")
+  public static String format(String format, Object... arguments) {
+    return String.format((Locale) null, format, arguments);
   }
 
   /** What Chronicle asks of {@code RuntimeMXBean}. */
