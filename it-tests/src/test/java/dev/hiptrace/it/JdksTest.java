@@ -105,7 +105,9 @@ class JdksTest {
     Output traced = jni(Observer.class).flags(checks).withoutNativeAccess().run();
 
     assertThat(untraced.stdout()).contains("HIP error 101", "java.home=");
-    assertThat(traced.stdout()).isEqualTo(untraced.stdout());
+    // JDK 8 itself adds every agent's jar to java.class.path.
+    assertThat(release == 8 ? traced.stdout().replace(":" + Build.AGENT, "") : traced.stdout())
+        .isEqualTo(untraced.stdout());
     assertThat(traced.exitCode()).isEqualTo(untraced.exitCode()).isEqualTo(3);
     assertThat(traced.agentLines()).hasSize(1);
     assertThat(traced.stderr().replace(traced.agentLines().getFirst() + "\n", ""))

@@ -103,8 +103,12 @@ class SharedJvmTest {
   @ParameterizedTest
   @ValueSource(ints = {8, 17, 25})
   void theJdksOnceOnlySettingsAreLeftUnread(int release) {
+    // JDK 8 chooses its locale data when it links a lambda that boxes a value.
+    String locale = release == 8 ? "" : "sun.util.locale.provider.LocaleProviderAdapter|";
     String once =
-        " (java.security.Security|sun.util.locale.provider.LocaleProviderAdapter|java.util.logging.LogManager"
+        " ("
+            + locale
+            + "java.security.Security|java.util.logging.LogManager"
             + "|java.util.concurrent.ForkJoinPool|java.nio.file.TempFileHelper|java.io.File.TempDirectory"
             + "|sun.net.InetAddressCachePolicy|java.lang.management.ManagementFactory) ";
     App app =

@@ -101,11 +101,36 @@ class OtherJavasTest {
   @ParameterizedTest
   @ValueSource(strings = {"topology", "bandwidth -s 0 -d 1", "latency 5 --format json"})
   void onJdk17ADeviceToolSaysInOneLineWhatItNeeds(String command) {
-    Output output = on(Build.jdk(17), (Object[]) command.split(" ", -1));
+    // The launcher would find this machine's JDK 25.
+    List<Object> words =
+        new ArrayList<>(
+            List.of(
+                Build.jdk(17).resolve("bin/java"),
+                "-cp",
+                Build.DIST + "/lib/cli/*",
+                "dev.hiptrace.replay.Main"));
+    words.addAll(List.of(command.split(" ", -1)));
+    Output output = Output.of(words.toArray());
 
     assertThat(output.exitCode()).isEqualTo(4);
     assertThat(output.stdout()).isEmpty();
     assertThat(output.stderr()).hasLineCount(1).contains("needs Java 22 or later, and this is 17");
+  }
+
+  @Test
+  void aDeviceToolPassesOverAJava17InJavaHome() {
+    String path = "PATH=" + Build.JDK.resolve("bin") + ":" + System.getenv("PATH");
+    Output output =
+        Output.of(
+            Build.SIMULATE,
+            "env",
+            "GPU_RUNTIME=hip",
+            "JAVA_HOME=" + Build.jdk(17),
+            path,
+            HIPTRACE,
+            "topology");
+
+    assertThat(output.succeeded().stdout()).contains("0000:01:00.0");
   }
 
   @Test
