@@ -28,3 +28,5 @@ bool exit_gate_enter(void) {
 }
 
 void exit_gate_leave(void) { inside--; }
+
+bool exit_gate_is_closed(void) { return is_closed; }

@@ -9,3 +9,6 @@ void exit_gate_arm(void);
 /* Returns false once the process is exiting. Otherwise the exit waits a short time for exit_gate_leave. */
 bool exit_gate_enter(void);
 void exit_gate_leave(void);
+
+/* For a thread inside the gate that repeats its calls, and must then stop. */
+bool exit_gate_is_closed(void);

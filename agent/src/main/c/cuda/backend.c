@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 #include <stdio.h>
 
+#include "base/exit_gate.h"
 #include "base/libraries.h"
 #include "base/settings.h"
 #include "cuda/activity.h"
@@ -124,7 +125,7 @@ static void flush(LaunchWait wait) {
   if (!subscribed) return;
   const uint64_t deadline_ns = now_ns() + FLUSH_WAIT_NS;
   cupti_activity_flush(FLUSH_FINISHED);
-  while (launches_are_due(&wait) && now_ns() < deadline_ns) {
+  while (launches_are_due(&wait) && !exit_gate_is_closed() && now_ns() < deadline_ns) {
     sleep_ms(1);
     cupti_activity_flush(FLUSH_FINISHED);
   }

@@ -54,7 +54,8 @@ static bool has_what_is_needed(const HipLibrary* copy) {
   return copy->api_name && copy->version && copy->stream_device && copy->devices.count && copy->set_device &&
          copy->exchange_capture_mode && copy->is_capturing && copy->stream_flags && copy->query_stream &&
          copy->synchronize_stream && copy->allocate_host && copy->free_host && copy->pointer_attributes &&
-         copy->graph_nodes && copy->node_type && copy->node_dependencies && copy->child_graph && copy->print_graph;
+         copy->graph_nodes && copy->node_type && copy->node_dependencies && copy->node_dependents &&
+         copy->child_graph && copy->print_graph;
 }
 
 static bool any_copy_is_in_use(void) {

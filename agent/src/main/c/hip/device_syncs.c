@@ -1,5 +1,7 @@
 #include "hip/device_syncs.h"
 
+#include <unistd.h>
+
 #include "base/exit_gate.h"
 #include "hip/api.h"
 #include "hip/errors.h"
@@ -13,6 +15,7 @@ typedef struct {
 } Sync;
 
 static Sync syncs[HIP_MAX_COPIES][HIP_MAX_DEVICES];
+static _Atomic pid_t owner;
 
 static Sync* sync_of(int device) {
   return device >= 0 && device < HIP_MAX_DEVICES ? &syncs[hip - hip_copies][device] : NULL;
@@ -34,7 +37,22 @@ static void* synchronize(void* argument) {
   return NULL;
 }
 
+/* A sync that woke up among HIP's exit handlers would use what they free. Where they wait for the same work, waiting
+ * for it before them costs nothing. */
+static void await_syncs(void) {
+  /* A forked child has the flags, but not the threads. */
+  for (size_t copy = 0; copy < hip_copy_count && getpid() == owner; copy++) {
+    for (int device = 0; device < HIP_MAX_DEVICES && hip_copies[copy].release.waits_at_exit; device++) {
+      while (syncs[copy][device].is_running) sleep_ms(1);
+    }
+  }
+}
+
 void hip_sync_start(int device) {
+  if (!atomic_exchange(&owner, getpid())) {
+    atexit(await_syncs);
+    exit_gate_arm();
+  }
   Sync* sync = sync_of(device);
   if (!sync || atomic_exchange(&sync->is_running, true)) return;
   sync->copy = hip;

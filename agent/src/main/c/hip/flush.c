@@ -4,6 +4,7 @@
 
 #include <sys/param.h>
 
+#include "base/exit_gate.h"
 #include "hip/api.h"
 #include "hip/device_syncs.h"
 #include "hip/library.h"
@@ -55,6 +56,8 @@ typedef struct {
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static atomic_bool has_uncounted_work[HIP_MAX_COPIES][HIP_MAX_DEVICES];
 
+static bool has_time(const Flush* flush) { return now_ns() < flush->wait.deadline_ns && !exit_gate_is_closed(); }
+
 static void collect(const PendingLaunch* launch, void* context) {
   Pending* pending = context;
   if (launch->key & LAUNCH_KEY_OF_OTHER_RUNTIME || !launch->device || launch->device > HIP_MAX_DEVICES) return;
@@ -85,6 +88,12 @@ static bool blocks_default_stream(uint64_t handle) {
   return handle && hip->stream_flags(handle, &flags) == 0 && !(flags & HIP_STREAM_NON_BLOCKING);
 }
 
+/* Whether a sync of an idle stream would return at once. */
+static bool can_be_synchronized(const Stream* stream, const Device* device) {
+  if (stream->handle || hip->release.synchronizes_default_stream_alone) return true;
+  return !device->default_stream_would_wait && hip->query_stream(0) == 0;
+}
+
 /* The marker that a query adds is waited for under the claim, so that the application does not find it there. */
 static StreamState query(const Flush* flush, const Stream* stream, Device* device) {
   const HipRelease* release = &hip->release;
@@ -97,9 +106,7 @@ static StreamState query(const Flush* flush, const Stream* stream, Device* devic
     return STREAM_BUSY;
   }
   /* A query does not end a batch whose last command records an event. */
-  if (!result && flush->is_stalled && (stream->handle || release->synchronizes_default_stream_alone)) {
-    hip->synchronize_stream(handle);
-  }
+  if (!result && flush->is_stalled && can_be_synchronized(stream, device)) hip->synchronize_stream(handle);
   return STREAM_IDLE;
 }
 
@@ -133,12 +140,12 @@ static bool flush_copy(Flush* flush) {
   hip->exchange_capture_mode(&(int){HIP_CAPTURE_RELAXED});
   /* The default streams come last, since it depends on the others whether they can be queried. */
   for (int defaults = 0; defaults < 2; defaults++) {
-    for (const Stream* stream = streams; stream < end && now_ns() < flush->wait.deadline_ns; stream++) {
+    for (const Stream* stream = streams; stream < end && has_time(flush); stream++) {
       if ((stream->handle == 0) == defaults) visit(flush, stream, &devices[stream->device]);
     }
   }
   bool is_waiting = false;
-  for (int device = 0; device < HIP_MAX_DEVICES; device++) {
+  for (int device = 0; device < HIP_MAX_DEVICES && has_time(flush); device++) {
     bool* synced = &flush->synced[copy][device];
     const bool uncounted = has_uncounted_work[copy][device];
     if ((devices[device].needs_sync || uncounted) && !devices[device].is_busy && !*synced) {
@@ -154,14 +161,14 @@ static bool flush_copy(Flush* flush) {
 static bool flush_copies(Flush* flush) {
   bool is_waiting = false;
   for (hip = hip_copies; hip < hip_copies + hip_copy_count; hip++) {
-    if (hip->slot_is_ours && hip->usability == HIP_USABLE) is_waiting |= flush_copy(flush);
+    if (hip->slot_is_ours && hip->has_launched) is_waiting |= flush_copy(flush);
   }
   return is_waiting;
 }
 
-static bool lock_until(uint64_t deadline_ns) {
+static bool take_lock(uint64_t deadline_ns) {
   while (pthread_mutex_trylock(&lock) != 0) {
-    if (now_ns() >= deadline_ns) return false;
+    if (now_ns() >= deadline_ns || exit_gate_is_closed()) return false;
     sleep_us(200);
   }
   return true;
@@ -173,7 +180,7 @@ void hip_flush(LaunchWait wait) {
   flush->wait = wait;
   Pending* pending = &flush->pending;
   uint64_t progress_ns = 0, last_due_ops = 0;
-  for (bool goes_on = true; goes_on && now_ns() < wait.deadline_ns && lock_until(wait.deadline_ns);) {
+  for (bool goes_on = true; goes_on && has_time(flush) && take_lock(wait.deadline_ns);) {
     pending->count = pending->due_ops = 0;
     launches_visit(&wait, collect, pending);
     if (pending->due_ops != last_due_ops) progress_ns = now_ns();
@@ -186,6 +193,25 @@ void hip_flush(LaunchWait wait) {
     if (goes_on) sleep_us(500);
   }
   free(flush);
+}
+
+/* Only a graph's launch has a note. */
+static void mark_device_of_graph(const PendingLaunch* launch, void* context) {
+  bool* devices = context;
+  if (launch->note && launch->device && launch->device <= HIP_MAX_DEVICES) devices[launch->device - 1] = true;
+}
+
+void hip_flush_graphs(void) {
+  const LaunchWait wait = launches_begin_wait(SYNC_CLAIM_NS, false);
+  bool devices[HIP_MAX_DEVICES] = {0};
+  launches_visit(&wait, mark_device_of_graph, devices);
+  for (int device = 0; device < HIP_MAX_DEVICES; device++) {
+    for (bool is_done = !devices[device]; !is_done && now_ns() < wait.deadline_ns && take_lock(wait.deadline_ns);) {
+      is_done = synchronize(device);
+      pthread_mutex_unlock(&lock);
+      if (!is_done) sleep_us(200);
+    }
+  }
 }
 
 void hip_flush_whole_device(int device) {

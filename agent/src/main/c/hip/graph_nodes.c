@@ -30,7 +30,7 @@ void graph_node_set_copy(GraphNode* node, uint64_t to, uint64_t from, uint64_t b
       is_managed ? 0 : DIRECTION_HOST_TO_HOST + (to_type == HIP_MEMORY_DEVICE) + 2 * (from_type == HIP_MEMORY_DEVICE);
   node->is_staged = to_type == HIP_MEMORY_UNREGISTERED || from_type == HIP_MEMORY_UNREGISTERED;
   node->has_no_op = !bytes || (to_type == HIP_MEMORY_UNREGISTERED && from_type == HIP_MEMORY_UNREGISTERED);
-  node->kernels = hip->release.graphs_transfer_by_kernels && !node->is_staged;
+  node->packets = hip->release.graphs_transfer_by_packets && !node->is_staged;
 }
 
 static uint8_t parts_of_fill(uint64_t to, uint64_t bytes) {
@@ -42,20 +42,20 @@ void graph_node_set_fill(GraphNodes* graph, GraphNode* node, const HipFillParame
   const uint64_t row_bytes = fill->width * fill->element_bytes, rows = fill->height * depth;
   node->bytes = row_bytes * rows;
   node->has_no_op = !node->bytes;
-  node->kernels = hip->release.graphs_transfer_by_kernels;
-  if (!node->kernels || (rows > 1 && fill->pitch != row_bytes)) return;
+  node->packets = hip->release.graphs_transfer_by_packets;
+  if (!node->packets || (rows > 1 && fill->pitch != row_bytes)) return;
   const uint8_t parts = parts_of_fill(fill->to, node->bytes);
   if (hip->release.splits_fills) {
-    node->kernels = parts;
+    node->packets = parts;
   } else if (parts > 1) {
     graph->has_unknown_order = true;
   }
 }
 
 void graph_node_set_unknown(GraphNodes* graph, GraphNode* node) {
-  if (node->kind == OP_KERNEL) return;
+  if (node->kind != OP_COPY && node->kind != OP_FILL) return;
   node->bytes = node->direction = 0;
-  node->kernels = MIN(node->kernels, 1);
+  node->packets = MIN(node->packets, 1);
   graph->has_unknown_order = true;
 }
 
@@ -93,7 +93,7 @@ static void parse_copy(const char* label, GraphNodes* graph, GraphNode* node) {
   }
   graph_node_set_copy(node, (uint64_t)to, (uint64_t)from, width * height * depth);
   if (!from_pitch && !to_pitch) return;
-  if (node->direction != DIRECTION_DEVICE_TO_DEVICE) node->kernels = 0;
+  if (node->direction != DIRECTION_DEVICE_TO_DEVICE) node->packets = 0;
   /* An array's width is not in bytes. */
   if (!from || !to) node->bytes = 0;
 }
@@ -144,12 +144,21 @@ static void describe(uint64_t handle, GraphNodes* graph, OpKind kind) {
   free(sorted);
 }
 
-/* In the order that HIP lists them, a graph with no branch has each node depend on just the one before. */
-static bool follows(uint64_t node, uint64_t previous) {
-  uint64_t dependency = 0;
+/* Returns the node that this one follows with no fork or join between them, or zero. */
+static uint64_t previous_in_line(uint64_t node) {
+  uint64_t previous = 0;
   size_t count = 0;
-  if (hip->node_dependencies(node, NULL, &count) != 0 || count > 1) return false;
-  return (!count || hip->node_dependencies(node, &dependency, &count) == 0) && dependency == previous;
+  const bool is_single = hip->node_dependencies(node, NULL, &count) == 0 && count == 1 &&
+                         hip->node_dependencies(node, &previous, &count) == 0 &&
+                         hip->node_dependents(previous, NULL, &count) == 0 && count == 1;
+  return is_single ? previous : 0;
+}
+
+static uint32_t distance_to(const GraphNodes* graph, uint64_t handle) {
+  for (uint32_t distance = 1; handle && distance <= graph->count; distance++) {
+    if (graph->nodes[graph->count - distance].handle == handle) return distance;
+  }
+  return 0;
 }
 
 static OpKind kind_of(int type) {
@@ -159,18 +168,22 @@ static OpKind kind_of(int type) {
 
 static bool add_graph(uint64_t handle, GraphNodes* graph, size_t* capacity, int depth);
 
-static bool add_node(uint64_t node, GraphNodes* graph, size_t* capacity, int depth) {
+static bool add_node(uint64_t handle, uint64_t previous, GraphNodes* graph, size_t* capacity, int depth) {
   int type;
   uint64_t child;
-  if (hip->node_type(node, &type) != 0) return false;
-  if (type == HIP_NODE_GRAPH)
-    return hip->child_graph(node, &child) == 0 && add_graph(child, graph, capacity, depth + 1);
-  const OpKind kind = kind_of(type);
-  if (kind != OP_BARRIER) graph->nodes[graph->count++] = (GraphNode){.handle = node, .kind = kind};
-  /* A child graph reports its kernels ahead of its parent's. */
-  if (depth && (kind == OP_COPY || kind == OP_FILL) && hip->release.graphs_transfer_by_kernels) {
-    graph->has_unknown_order = true;
+  if (hip->node_type(handle, &type) != 0) return false;
+  if (type == HIP_NODE_GRAPH) {
+    /* A child graph may report its packets ahead of its parent's. */
+    graph->has_unknown_order |= hip->release.graphs_transfer_by_packets;
+    return hip->child_graph(handle, &child) == 0 && add_graph(child, graph, capacity, depth + 1);
   }
+  const OpKind kind = kind_of(type);
+  const GraphNode node = {.handle = handle,
+                          .kind = kind,
+                          .packets = kind == OP_KERNEL,
+                          .has_no_op = kind == OP_BARRIER,
+                          .distance_in_line = distance_to(graph, previous)};
+  graph->nodes[graph->count++] = node;
   return true;
 }
 
@@ -184,8 +197,9 @@ static bool add_graph(uint64_t handle, GraphNodes* graph, size_t* capacity, int 
   uint64_t* nodes = grown ? malloc(count * sizeof *nodes) : NULL;
   bool is_read = nodes && hip->graph_nodes(handle, nodes, &count) == 0;
   for (size_t i = 0; i < count && is_read; i++) {
-    graph->has_branches = graph->has_branches || !follows(nodes[i], i ? nodes[i - 1] : 0);
-    is_read = add_node(nodes[i], graph, capacity, depth);
+    const uint64_t previous = previous_in_line(nodes[i]);
+    graph->has_branches |= i && !previous;
+    is_read = add_node(nodes[i], previous, graph, capacity, depth);
   }
   free(nodes);
   return is_read;

@@ -1,4 +1,4 @@
-/* The nodes of a graph that give the GPU work, as HIP describes them. Called between hip_own_call_begin and its end. */
+/* The nodes of a graph, as HIP describes them. Called between hip_own_call_begin and its end. */
 #pragma once
 
 #include "hip/api.h"
@@ -8,15 +8,17 @@ typedef struct {
   /* Of a copy or fill. The size and the direction are zero if they are not known. */
   uint64_t bytes;
   uint8_t direction;
-  /* An OpKind. */
+  /* An OpKind. A node that gives the GPU no work has that of a barrier. */
   uint8_t kind;
-  /* How many kernels of HIP's own do the work in a graph with no branch; zero if a command does. */
-  uint8_t kernels;
+  /* How many ready-made packets HIP may keep for it. With none, HIP makes a command for it in each launch. */
+  uint8_t packets;
   /* One end of the copy is pageable, and so HIP reports its size. */
   bool is_staged;
-  /* It copies within pageable memory, or nothing. */
+  /* As for a copy within pageable memory. */
   bool has_no_op;
   bool is_disabled;
+  /* How many places back the node is that it follows with no fork or join between them, or zero. */
+  uint32_t distance_in_line;
 } GraphNode;
 
 typedef struct {
@@ -24,7 +26,7 @@ typedef struct {
   GraphNode* nodes;
   size_t count;
   bool has_branches;
-  /* The order of the copies' and fills' ops cannot be told even without branches. */
+  /* The order of the ops cannot be told even without branches. */
   bool has_unknown_order;
 } GraphNodes;
 

@@ -1,88 +1,97 @@
 #include "hip/graph_plans.h"
 
-#include <sys/param.h>
-
 #include "hip/graph_nodes.h"
+#include "hip/library.h"
 #include "store/format.h"
 
-/* Each op of a graph whose order is not known is compared with every transfer. */
-enum { MAX_COMPARED = 1024 };
+/* Each copy or fill of a graph whose order is not known is compared with every node. */
+enum { MAX_COMPARED = 4096 };
 
 static bool has_op(const GraphNode* node) { return !node->is_disabled && !node->has_no_op; }
 
-static uint32_t kernels_of(const GraphNodes* graph, const GraphNode* node) {
-  return graph->has_branches ? 0 : node->kernels;
+/* Whether a line of nodes has packets, then something else, and then packets again. */
+static bool has_interrupted_packets(const GraphNodes* graph) {
+  for (const GraphNode* node = graph->nodes; node < graph->nodes + graph->count; node++) {
+    const GraphNode* earlier = node - node->distance_in_line;
+    if (!node->packets || earlier->packets) continue;
+    while (!earlier->packets && earlier->distance_in_line) earlier -= earlier->distance_in_line;
+    if (earlier->packets) return true;
+  }
+  return false;
 }
 
 GraphPlan* graph_plan_create(const GraphNodes* graph) {
-  const GraphNode* end = graph->nodes + graph->count;
-  GraphPlan counts = {0};
-  for (const GraphNode* node = graph->nodes; node < end; node++) {
+  uint32_t least_ops = 0, commands = 0, packets = 0;
+  for (const GraphNode* node = graph->nodes; node < graph->nodes + graph->count; node++) {
     if (!has_op(node)) continue;
-    const uint32_t kernels = kernels_of(graph, node);
-    counts.least_ops++;
-    counts.ops += MAX(kernels, 1);
-    counts.kernels += kernels;
-    counts.commands += node->kind != OP_KERNEL && !kernels;
+    least_ops++;
+    commands += !node->packets;
+    packets += node->packets;
   }
-  const size_t transfers = counts.commands + counts.kernels;
-  counts.is_ordered = !graph->has_branches && !graph->has_unknown_order && transfers < UINT16_MAX;
-  GraphPlan* plan = malloc(sizeof *plan + transfers * sizeof(GraphNode));
+  GraphPlan* plan = malloc(sizeof *plan + (commands + packets) * sizeof(GraphNode));
   if (!plan) return NULL;
-  *plan = counts;
-  GraphNode *next_command = plan->transfers, *next_kernel = plan->transfers + plan->commands;
-  for (const GraphNode* node = graph->nodes; node < end; node++) {
-    if (!has_op(node) || node->kind == OP_KERNEL) continue;
-    if (!kernels_of(graph, node)) *next_command++ = *node;
-    for (uint32_t part = 0; part < kernels_of(graph, node); part++) {
-      *next_kernel = *node;
+  *plan = (GraphPlan){.least_ops = least_ops, .ops = commands + packets, .commands = commands, .packets = packets};
+  plan->is_ordered = !graph->has_branches && !graph->has_unknown_order && plan->ops < UINT16_MAX;
+  plan->has_wrong_names = hip->release.mixes_up_packet_names && has_interrupted_packets(graph);
+  GraphNode *next_command = plan->nodes, *next_packet = plan->nodes + plan->commands;
+  for (const GraphNode* node = graph->nodes; node < graph->nodes + graph->count; node++) {
+    if (!has_op(node)) continue;
+    if (!node->packets) *next_command++ = *node;
+    for (int part = 0; part < node->packets; part++, next_packet++) {
+      *next_packet = *node;
       /* As for a call that HIP splits, the first op has all the bytes. */
-      if (part) next_kernel->bytes = 0;
-      next_kernel++;
+      if (part) next_packet->bytes = 0;
     }
   }
   return plan;
 }
 
-/* HIP may go another way than the plan, as on another device than the graph's own. What it reports shows that. */
-static const GraphNode* by_order(const GraphPlan* plan, GraphProgress progress, const GraphTransfer* transfer) {
-  const bool in_step = transfer->is_kernel ? progress.commands == plan->commands && progress.kernels < plan->kernels
-                                           : progress.commands < plan->commands;
-  if (!plan->is_ordered || !in_step) return NULL;
-  const GraphNode* node = &plan->transfers[progress.commands + (transfer->is_kernel ? progress.kernels : 0)];
-  const bool size_agrees = transfer->bytes ? transfer->bytes == node->bytes : !node->is_staged;
-  return node->kind == transfer->kind && size_agrees ? node : NULL;
+static bool could_be(const GraphNode* node, const ReportedOp* op) {
+  if (node->kind != op->kind) return false;
+  if (op->bytes) return !node->bytes || node->bytes == op->bytes;
+  const bool has_gpu_end = node->direction > DIRECTION_HOST_TO_HOST;
+  return !node->is_staged && (!op->direction || !has_gpu_end || node->direction == op->direction);
 }
 
-static bool could_be(const GraphNode* node, const GraphTransfer* transfer) {
-  if (node->kind != transfer->kind) return false;
-  if (transfer->bytes) return !node->bytes || node->bytes == transfer->bytes;
-  const bool has_gpu_end = node->direction > DIRECTION_HOST_TO_HOST;
-  return !node->is_staged && (!transfer->direction || !has_gpu_end || node->direction == transfer->direction);
+/* HIP may go another way than the plan, as on another device than the graph's own. The counts then show it. */
+static const GraphNode* next_in_order(const GraphPlan* plan, GraphProgress progress, bool is_packet) {
+  if (!plan->is_ordered) return NULL;
+  if (!is_packet) return progress.commands < plan->commands ? &plan->nodes[progress.commands] : NULL;
+  const bool in_step = progress.commands == plan->commands && progress.packets < plan->packets;
+  return in_step ? &plan->nodes[plan->commands + progress.packets] : NULL;
 }
 
 /* Takes what all the nodes that the op could be of have in common. */
-static void by_agreement(const GraphPlan* plan, GraphTransfer* transfer) {
-  const size_t count = plan->commands + plan->kernels;
+static void take_common(const GraphPlan* plan, ReportedOp* op) {
   GraphNode common = {0};
-  for (const GraphNode* node = plan->transfers; count <= MAX_COMPARED && node < plan->transfers + count; node++) {
-    if (!could_be(node, transfer)) continue;
+  for (const GraphNode* node = plan->nodes; plan->ops <= MAX_COMPARED && node < plan->nodes + plan->ops; node++) {
+    if (!could_be(node, op)) continue;
     if (!common.handle) common = *node;
     if (node->bytes != common.bytes) common.bytes = 0;
     if (node->direction != common.direction) common.direction = 0;
   }
-  if (!transfer->bytes) transfer->bytes = common.bytes;
-  if (common.direction) transfer->direction = common.direction;
+  if (!op->bytes) op->bytes = common.bytes;
+  if (common.direction) op->direction = common.direction;
 }
 
-void graph_plan_describe(const GraphPlan* plan, GraphProgress* progress, GraphTransfer* transfer) {
-  const GraphNode* node = by_order(plan, *progress, transfer);
-  if (node) {
-    transfer->bytes = node->bytes;
-    if (node->direction) transfer->direction = node->direction;
-  } else {
-    by_agreement(plan, transfer);
+bool graph_plan_describe(const GraphPlan* plan, GraphProgress* progress, ReportedOp* op) {
+  /* The plan has each kernel as a packet, so after this one the packets are out of step. */
+  if (op->kind == OP_KERNEL && !op->is_packet) {
+    progress->packets = UINT16_MAX;
+    return true;
   }
-  uint16_t* count = transfer->is_kernel ? &progress->kernels : &progress->commands;
+  const GraphNode* node = next_in_order(plan, *progress, op->is_packet);
+  uint16_t* count = op->is_packet ? &progress->packets : &progress->commands;
   if (*count < UINT16_MAX) ++*count;
+  if (op->is_packet && plan->has_wrong_names) {
+    if (!node) return false;
+    *op = (ReportedOp){.kind = node->kind};
+  }
+  if (node && could_be(node, op)) {
+    if (node->bytes) op->bytes = node->bytes;
+    if (node->direction) op->direction = node->direction;
+  } else if (op->kind != OP_KERNEL) {
+    take_common(plan, op);
+  }
+  return true;
 }

@@ -5,29 +5,34 @@
 #include "store/format.h"
 
 typedef struct {
-  /* Without the further kernels of fills that are split, and with them. */
+  /* If HIP makes a command for every node, and if it uses the ready-made packets. */
   uint32_t least_ops, ops;
-  /* HIP reports the copies and fills that are commands first, and then those that are kernels. */
-  uint32_t commands, kernels;
-  /* They come in the order of `transfers`. */
+  /* With the packets, HIP reports the copies and fills that are commands first, and then the packets. */
+  uint32_t commands, packets;
+  /* They come in the order of `nodes`. */
   bool is_ordered;
-  GraphNode transfers[];
+  /* What HIP calls the packets cannot be believed. */
+  bool has_wrong_names;
+  /* A node for each of those ops. */
+  GraphNode nodes[];
 } GraphPlan;
 
 /* Returns null if memory has run out. The caller frees it. */
 GraphPlan* graph_plan_create(const GraphNodes* graph);
 
-/* How many copies and fills of each sort a launch has reported. */
+/* How many ops of each sort a launch has reported. */
 typedef struct {
-  uint16_t commands, kernels;
+  uint16_t commands, packets;
 } GraphProgress;
 
-/* A copy's or a fill's op. A size or a direction that is not known is zero. */
+/* An op as HIP has reported it. What is not known is zero. */
 typedef struct {
   OpKind kind;
-  bool is_kernel;
+  bool is_packet;
+  const char* kernel_name;
   uint64_t bytes, direction;
-} GraphTransfer;
+} ReportedOp;
 
-/* Adds to what HIP has said of a launch's next copy or fill whatever is certain. */
-void graph_plan_describe(const GraphPlan* plan, GraphProgress* progress, GraphTransfer* transfer);
+/* Corrects what HIP has said of a launch's next op, and adds whatever is certain. Returns false if not even its kind
+ * is known. */
+bool graph_plan_describe(const GraphPlan* plan, GraphProgress* progress, ReportedOp* op);

@@ -5,6 +5,7 @@
 #include "hip/flush.h"
 #include "hip/graph_nodes.h"
 #include "hip/graph_plans.h"
+#include "hip/library.h"
 #include "record/call.h"
 #include "record/launches.h"
 #include "store/format.h"
@@ -136,7 +137,12 @@ static bool apply(GraphNodes* graph, GraphChange change, const Arguments* given)
   return true;
 }
 
-void hip_graph_destroying(const void* arguments) { forget(((const Arguments*)arguments)->handle); }
+void hip_graph_destroying(const void* arguments) {
+  GraphNodes graph;
+  take(((const Arguments*)arguments)->handle, &graph);
+  if (graph.has_branches && hip->release.drops_branch_ops) hip_flush_graphs();
+  free(graph.nodes);
+}
 
 void hip_graph_changed(GraphChange change, const void* arguments, bool succeeded) {
   const Arguments* given = arguments;
@@ -176,6 +182,15 @@ static void launched_without_plan(Call* call, uint32_t commands) {
       "sizes, and any of its ops that HIP does not report are not counted as lost");
 }
 
+static void explain_wrong_names(void) {
+  static atomic_bool is_said;
+  if (atomic_exchange(&is_said, true)) return;
+  notice(
+      "this HIP mixes up the ops of a graph that has a pageable copy, a host function or the like between its "
+      "kernels, so some lack names and some are lost; to get them all, set DEBUG_HIP_GRAPH_SEGMENT_SCHEDULING=0 on "
+      "7.2 or DEBUG_HIP_GRAPH_CLASSIC_PATH=1 on 7.15");
+}
+
 void hip_graph_launched(Call* call, const void* arguments) {
   const uint32_t commands = call->further_ops;
   /* It has failed, or has been captured. */
@@ -183,7 +198,9 @@ void hip_graph_launched(Call* call, const void* arguments) {
   pthread_mutex_lock(&lock);
   const Entry* entry = find(((const Arguments*)arguments)->handle);
   const uint32_t ops = !entry ? 0 : commands == entry->plan->commands ? entry->plan->ops : entry->plan->least_ops;
+  const bool has_wrong_names = entry && entry->plan->has_wrong_names;
   pthread_mutex_unlock(&lock);
+  if (has_wrong_names) explain_wrong_names();
   if (entry) {
     call->expects_op = ops > 0;
     call->further_ops = ops ? ops - 1 : 0;
@@ -194,11 +211,12 @@ void hip_graph_launched(Call* call, const void* arguments) {
 
 bool hip_graph_ops_are_uncounted(void) { return ops_are_uncounted; }
 
-void hip_graph_describe(uint64_t* note, GraphTransfer* transfer) {
+bool hip_graph_describe(uint64_t* note, ReportedOp* op) {
   Note launch = {.word = *note};
   pthread_mutex_lock(&lock);
   const Entry* entry = &entries[launch.id % SLOTS];
-  if (entry->id == launch.id) graph_plan_describe(entry->plan, &launch.progress, transfer);
+  const bool is_known = entry->id != launch.id || graph_plan_describe(entry->plan, &launch.progress, op);
   pthread_mutex_unlock(&lock);
   *note = launch.word;
+  return is_known;
 }

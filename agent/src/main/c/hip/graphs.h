@@ -28,5 +28,5 @@ void hip_graph_launched(Call* call, const void* arguments);
 /* Whether a graph without a plan has been launched. Nothing then says that its last op has come. */
 bool hip_graph_ops_are_uncounted(void);
 
-/* Completes an op of the launch that has this note. */
-void hip_graph_describe(uint64_t* note, GraphTransfer* transfer);
+/* As graph_plan_describe, for an op of the launch that has this note. */
+bool hip_graph_describe(uint64_t* note, ReportedOp* op);

@@ -41,6 +41,7 @@ static void find_functions(HipLibrary* copy, void* library) {
       .graph_nodes = dlsym(library, "hipGraphGetNodes"),
       .node_type = dlsym(library, "hipGraphNodeGetType"),
       .node_dependencies = dlsym(library, "hipGraphNodeGetDependencies"),
+      .node_dependents = dlsym(library, "hipGraphNodeGetDependentNodes"),
       .child_graph = dlsym(library, "hipGraphChildGraphNodeGetGraph"),
       .print_graph = dlsym(library, "hipGraphDebugDotPrint"),
       .hsa_system_info = dlsym(library, "hsa_system_get_info"),

@@ -37,6 +37,7 @@ typedef struct {
   int (*graph_nodes)(uint64_t graph, uint64_t* nodes, size_t* count);
   int (*node_type)(uint64_t node, int* type);
   int (*node_dependencies)(uint64_t node, uint64_t* nodes, size_t* count);
+  int (*node_dependents)(uint64_t node, uint64_t* nodes, size_t* count);
   int (*child_graph)(uint64_t node, uint64_t* graph);
   int (*print_graph)(uint64_t graph, const char* path, unsigned flags);
   int (*hsa_system_info)(int attribute, uint64_t* value);
@@ -50,6 +51,8 @@ typedef struct {
   HipStorage storage;
   /* Whether the probe's callback is in the copy's one tracer slot, as far as is known. */
   atomic_bool slot_is_ours;
+  /* A flush leaves the other copies alone, where even a query could make HIP set up a device. */
+  atomic_bool has_launched;
   _Atomic HipUsability usability;
   /* Known once the copy has been checked. */
   HipRelease release;

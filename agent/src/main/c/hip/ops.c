@@ -7,6 +7,7 @@
 #include "hip/clocks.h"
 #include "hip/graph_plans.h"
 #include "hip/graphs.h"
+#include "hip/library.h"
 #include "record/call.h"
 #include "record/carriers.h"
 #include "record/launches.h"
@@ -18,7 +19,7 @@
 
 /* OpenCL's command types, which HIP reports. */
 enum {
-  COMMAND_GRAPH_KERNELS = 0x11f1,
+  COMMAND_GRAPH_PACKETS = 0x11f1,
   COMMAND_READ = 0x11f3,
   COMMAND_WRITE = 0x11f4,
   COMMAND_READ_RECTANGLE = 0x1201,
@@ -44,7 +45,7 @@ SOME_CALLS static OpKind kind_in_graph(const char* kernel) {
 }
 
 static OpKind kind_of(uint32_t op, const HipOp* record) {
-  if (op == HIP_OP_DISPATCH && record->command == COMMAND_GRAPH_KERNELS && record->kernel_name) {
+  if (op == HIP_OP_DISPATCH && record->command == COMMAND_GRAPH_PACKETS && record->kernel_name) {
     return kind_in_graph(record->kernel_name);
   }
   /* A dispatch with no name waits for or writes a value in memory. */
@@ -58,24 +59,20 @@ static Direction direction_of(uint32_t command) {
   return command == COMMAND_WRITE || command == COMMAND_WRITE_RECTANGLE ? DIRECTION_HOST_TO_DEVICE : 0;
 }
 
-SOME_CALLS static void describe_from_graph(uint32_t op, Origin* origin) {
-  uint64_t* fields = origin->fields;
-  GraphTransfer transfer = {.kind = (OpKind)fields[FIELD_OP_KIND],
-                            .is_kernel = op == HIP_OP_DISPATCH,
-                            .bytes = fields[FIELD_OP_BYTES],
-                            .direction = fields[FIELD_DIRECTION]};
-  hip_graph_describe(&origin->note, &transfer);
-  fields[FIELD_OP_BYTES] = transfer.bytes;
-  fields[FIELD_DIRECTION] = transfer.direction;
-}
-
 static void write_op(uint32_t op, const HipOp* record) {
   Origin origin;
   launch_recall(record->correlation_id, &origin);
+  ReportedOp reported = {.kind = kind_of(op, record),
+                         .is_packet = record->command == COMMAND_GRAPH_PACKETS,
+                         .kernel_name = op == HIP_OP_DISPATCH ? record->kernel_name : NULL,
+                         .bytes = op == HIP_OP_COPY ? record->bytes : 0,
+                         .direction = direction_of(record->command)};
+  /* An op that is left out stays awaited, and so counts as lost. */
+  if (origin.note && reported.kind != OP_BARRIER && !hip_graph_describe(&origin.note, &reported)) return;
   uint64_t* fields = origin.fields;
-  const OpKind kind = fields[FIELD_OP_KIND] = kind_of(op, record);
+  const OpKind kind = fields[FIELD_OP_KIND] = reported.kind;
   if (kind == OP_KERNEL) {
-    fields[FIELD_NAME] = define_text(DEFINITION_NAME, record->kernel_name);
+    fields[FIELD_NAME] = define_text(DEFINITION_NAME, reported.kernel_name);
   } else {
     memset(&fields[FIELD_OP_GRID], 0, (OP_FIELD_COUNT - FIELD_OP_GRID) * sizeof *fields);
   }
@@ -84,12 +81,11 @@ static void write_op(uint32_t op, const HipOp* record) {
   if (kind == OP_KERNEL || kind == OP_BARRIER) {
     fields[FIELD_OP_BYTES] = fields[FIELD_DIRECTION] = 0;
   } else if (!fields[FIELD_OP_BYTES]) {
-    fields[FIELD_OP_BYTES] = op == HIP_OP_COPY ? record->bytes : 0;
+    fields[FIELD_OP_BYTES] = reported.bytes;
   } else if (!origin.first) {
     fields[FIELD_OP_BYTES] = 0;
   }
-  if (kind == OP_COPY && !fields[FIELD_DIRECTION]) fields[FIELD_DIRECTION] = direction_of(record->command);
-  if (origin.note && (kind == OP_COPY || kind == OP_FILL)) describe_from_graph(op, &origin);
+  if (kind == OP_COPY && !fields[FIELD_DIRECTION]) fields[FIELD_DIRECTION] = reported.direction;
   const uint64_t offset_ns = record->begin_ns ? hip_clock_offset_ns(record, fields[FIELD_BEGIN_NS]) : 0;
   launch_write_op(record->correlation_id, &origin, record->begin_ns + offset_ns, record->end_ns + offset_ns);
 }
@@ -104,6 +100,7 @@ static int answer_query(uint32_t op) {
   }
   if (!call->launch_key) launch_open(call, call->fields[FIELD_CORRELATION_ID], false);
   if (!ops_may_come) ops_may_come = true;
+  if (!hip->has_launched) hip->has_launched = true;
   /* A graph's launch counts every such command here, and then goes by its plan. */
   if (op == HIP_OP_COPY) call->further_ops += call->expects_op || call->signature->category == CATEGORY_GRAPH_LAUNCH;
   call->expects_op |= op == HIP_OP_COPY || (op == HIP_OP_DISPATCH && call->signature->runs_kernels);
@@ -120,8 +117,9 @@ SOME_CALLS void hip_ops_anticipate(Call* call) {
 
 SOME_CALLS EVERY_CALL int hip_on_op(uint32_t op, const HipOp* record) {
   if (!settings.record_ops) return HIP_DECLINE;
-  /* Null asks whether to trace. From 7.13 the value 1 says that records may follow. */
-  if ((uintptr_t)record <= 1) return answer_query(op);
+  /* Null asks whether to trace. Later releases follow that with the value 1, to say that a record will come. */
+  if (!record) return answer_query(op);
+  if ((uintptr_t)record == 1) return HIP_TRACE;
   /* Work with no id was launched outside a window, or by the probe. */
   if (!record->correlation_id || !trace_is_open()) return HIP_TRACE;
   const int saved_errno = errno;

@@ -235,6 +235,7 @@ void launches_visit(const LaunchWait* wait, void (*visit)(const PendingLaunch* l
                                    .device = launch->device,
                                    .stream = launch->stream,
                                    .begin_ns = launch->begin_ns,
+                                   .note = launch->note,
                                    .missing_ops = (uint64_t)launch->missing,
                                    .has_op = launch->has_op,
                                    .is_due = is_due(wait, launch)};

@@ -57,7 +57,7 @@ void launches_give_up(const LaunchWait* wait);
 
 typedef struct {
   /* The device is as in a record. */
-  uint64_t key, device, stream, begin_ns, missing_ops;
+  uint64_t key, device, stream, begin_ns, note, missing_ops;
   bool has_op, is_due;
 } PendingLaunch;
 
