@@ -4,6 +4,7 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.hiptrace.Hiptrace;
 import dev.hiptrace.it.programs.Hip;
+import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 
@@ -22,19 +23,23 @@ public final class Graphs {
 
   private Graphs() {}
 
-  public static void main(String[] arguments) {
+  public static void main(String[] arguments) throws IOException {
     Graphs graphs = new Graphs();
-    if (arguments.length > 0) {
-      graphs.endless();
-    } else {
-      graphs.chain();
-      graphs.madeWhilePaused();
-      graphs.changed();
-      graphs.nested();
-      graphs.forkedCopies();
-      graphs.destroyed();
-      graphs.diamond();
+    switch (arguments.length > 0 ? arguments[0] : "") {
+      case "endless" -> graphs.endless();
+      case "attach" -> graphs.acrossAttach();
+      default -> graphs.everyShape();
     }
+  }
+
+  private void everyShape() {
+    chain();
+    madeWhilePaused();
+    changed();
+    nested();
+    forkedCopies();
+    destroyed();
+    diamond();
   }
 
   private void chain() {
@@ -139,6 +144,18 @@ public final class Graphs {
   private void endless() {
     long spin = Hip.kernel("spinForever");
     launch("endless", instantiate(fork(() -> launchOnBoth(spin))));
+  }
+
+  /** Waits for a line of input, with a graph made, a capture open and an error not yet read. */
+  private void acrossAttach() throws IOException {
+    long executable = instantiate(fork(() -> launchOnBoth(kernel)));
+    Hip.call("hipStreamBeginCapture", side, 0);
+    Hip.status("hipSetDevice", 99);
+    System.out.println("ready");
+    System.in.read();
+    System.out.println("error " + Hip.status("hipGetLastError"));
+    Hip.call("hipStreamEndCapture", side, Arena.global().allocate(JAVA_LONG).address());
+    launch("old", executable);
   }
 
   private void launchOnBoth(long function) {

@@ -3,8 +3,10 @@ package dev.hiptrace.it.hip;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hiptrace.it.harness.App;
+import dev.hiptrace.it.harness.Build;
 import dev.hiptrace.it.harness.OnHipReleases;
 import dev.hiptrace.it.harness.Recorded;
+import dev.hiptrace.it.harness.Running;
 import dev.hiptrace.trace.GpuOp;
 import java.nio.file.Path;
 import java.util.Comparator;
@@ -79,6 +81,21 @@ class GraphsTest {
     assertThat(work(run, "nested")).containsExactly("KERNEL", "HOST_TO_DEVICE 123000");
     assertThat(work(run, "destroyed")).hasSize(4);
     assertThat(work(run, "diamond")).hasSize(4 * Graphs.DIAMOND_LAUNCHES).containsOnly("KERNEL");
+  }
+
+  @OnHipReleases(from = "6.4")
+  void aGraphFromBeforeAnAttachIsFlushedAndSaidToBeUncounted(String version) {
+    Path out = folder.resolve("attached");
+    App app = App.of(folder, Graphs.class, "attach").hip(version).untraced();
+    try (Running running = app.flags("-XX:+EnableDynamicAgentLoading").start()) {
+      running.awaitOutput("ready");
+      Build.hiptrace("attach", running.pid(), "start", "out=" + out).succeeded();
+      Recorded run = Recorded.of(running.await().succeeded(), out);
+
+      assertThat(run.output().stdout()).endsWith("error 101\n");
+      assertThat(run.kernels()).hasSize(4);
+      assertThat(run.notices()).anyMatch(text -> text.contains("whose nodes are not known"));
+    }
   }
 
   /** On a release that exits without waiting for kernels. */
