@@ -14,8 +14,8 @@ $(BUILD)/libhiptrace.so: $(SOURCES) $(HEADERS) src/main/c/entry/native_stubs.S M
 	$(CC) $(FLAGS) -include base/base.h -O2 -flto -flto-partition=none -fPIC -fvisibility=hidden -fno-plt -shared -o $@ \
 	    $(SOURCES) $(BUILD)/native_stubs.o -Wl,-soname,libhiptrace.so,-z,defs,-z,nodelete,--no-as-needed -l:libdl.so.2 -l:libpthread.so.0
 
-# The CUDA back end's tests need NVIDIA's headers or a GPU, and are built apart.
-TESTS = $(filter-out src/test/c/cuda% src/test/c/cupti%,$(wildcard src/test/c/*.c))
+# The CUDA back end's tests need NVIDIA's headers or a GPU, and are built apart, as are the Java tests' tools.
+TESTS = $(filter-out src/test/c/cuda% src/test/c/cupti% src/test/c/print%,$(wildcard src/test/c/*.c))
 SANITIZE_address = -fsanitize=address,undefined -fno-sanitize-recover=all -static-libasan -static-libubsan
 SANITIZE_thread = -fsanitize=thread -static-libtsan
 
@@ -29,7 +29,7 @@ $(BUILD)/test-%: $(SOURCES) $(HEADERS) $(TESTS) $(wildcard src/test/c/*.h) Makef
 check-%: $(BUILD)/test-%
 	../simulator/simulate $(shell setarch -R true 2>/dev/null && echo setarch -R) $< $(ONLY)
 
-$(BUILD)/cuda_without_gpu: src/test/c/cuda_without_gpu.c $(SOURCES) $(HEADERS) Makefile
+$(BUILD)/cuda_without_gpu $(BUILD)/print_signatures: $(BUILD)/%: src/test/c/%.c $(SOURCES) $(HEADERS) Makefile
 	mkdir -p $(BUILD)
 	$(CC) $(FLAGS) -c -o $@-stubs.o src/main/c/entry/native_stubs.S
 	$(CC) $(FLAGS) -include base/base.h -DPROBE_TEST -o $@ $(SOURCES) $< $@-stubs.o -ldl

@@ -39,13 +39,17 @@ END
   apt-get -c "$work/apt.conf" -qq --download-only --no-install-recommends install \
     "libamdhip64-$major" "libhiprtc$major" "libhiprtc-builtins$major" ||
     unavailable "apt cannot get libamdhip64-$major from ${*:3}"
+  # The tests read its headers. What it depends on is a whole compiler.
+  (cd "$work/archives" && apt-get -c "$work/apt.conf" -qq -o APT::Sandbox::User="$(id -un)" download libamdhip64-dev) ||
+    unavailable "apt cannot get libamdhip64-dev from ${*:3}"
 }
 
 # unpack_libraries FOLDER LIB: the C library stays the machine's own, and the simulator stands in for ROCr.
 unpack_libraries() {
   rm -f "$1"/archives/{libc6_,libc-,libhsa,libclang-common}*.deb
   find "$1/archives" -name '*.deb' -print0 | xargs -0 -P "$(nproc)" -I PACKAGE dpkg-deb -x PACKAGE "$1/files" &&
-    mkdir "$2" && mv "$1"/files/usr/lib/x86_64-linux-gnu/*.so.* "$2"
+    mkdir "$2" && mv "$1"/files/usr/lib/x86_64-linux-gnu/*.so.* "$2" &&
+    mkdir "$2/../include" && mv "$1/files/usr/include/hip" "$2/../include"
 }
 
 # install_from_debian PREFIX MAJOR SUITE...

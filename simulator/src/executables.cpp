@@ -9,6 +9,7 @@
 #include <stdexcept>
 
 #include "host_kernels.h"
+#include "topology.h"
 #include "work_log.h"
 
 using namespace hsasim;
@@ -32,8 +33,21 @@ struct alignas(64) Symbol {
   HostKernel standIn = nullptr;
 };
 
+// As on a GPU, code and variables lie in the device's own memory.
+struct Image {
+  Image(Agent& agent, const std::vector<char>& contents) : size(contents.size()) {
+    const auto pool = toHandle<hsa_amd_memory_pool_t>(&agent.pools.front());
+    if (hsa_amd_memory_pool_allocate(pool, size, 0, &memory)) throw std::bad_alloc();
+    std::memcpy(memory, contents.data(), size);
+  }
+  Image(const Image&) = delete;
+  ~Image() { hsa_amd_memory_pool_free(memory); }
+  const size_t size;
+  void* memory;
+};
+
 struct Executable {
-  std::deque<std::vector<char>> images;
+  std::deque<Image> images;
   std::deque<Symbol> symbols;
 };
 
@@ -101,8 +115,8 @@ void noteMissingStandIn(std::string_view name) {
                noted.names.emplace(name).first->c_str());
 }
 
-void load(Executable& executable, const ElfFile& elf) {
-  std::vector<char>& image = executable.images.emplace_back(loadSegments(elf));
+void load(Executable& executable, Agent& agent, const ElfFile& elf) {
+  const Image& image = executable.images.emplace_back(agent, loadSegments(elf));
   const auto kernels = readKernels(elf);
   for (size_t i = 0; i < elf.header().e_shnum; ++i) {
     const Elf64_Shdr table = elf.section(i);
@@ -110,10 +124,10 @@ void load(Executable& executable, const ElfFile& elf) {
     for (size_t j = 0; j < table.sh_size / sizeof(Elf64_Sym); ++j) {
       const auto entry = elf.at<Elf64_Sym>(table.sh_offset, j);
       if (ELF64_ST_TYPE(entry.st_info) != STT_OBJECT || entry.st_shndx == SHN_UNDEF) continue;
-      if (entry.st_value + entry.st_size > image.size()) throw std::out_of_range("symbol outside the image");
+      if (entry.st_value + entry.st_size > image.size) throw std::out_of_range("symbol outside the image");
       Symbol& symbol = executable.symbols.emplace_back();
       symbol.name = &elf.bytes.at(elf.section(table.sh_link).sh_offset + entry.st_name);
-      symbol.address = image.data() + entry.st_value;
+      symbol.address = static_cast<char*>(image.memory) + entry.st_value;
       symbol.size = entry.st_size;
       const auto kernel = kernels.find(symbol.name);
       if (kernel == kernels.end()) continue;
@@ -156,11 +170,11 @@ hsa_status_t hsa_executable_destroy(hsa_executable_t executable) {
   return HSA_STATUS_SUCCESS;
 }
 
-hsa_status_t hsa_executable_load_agent_code_object(hsa_executable_t executable, hsa_agent_t,
+hsa_status_t hsa_executable_load_agent_code_object(hsa_executable_t executable, hsa_agent_t agent,
                                                    hsa_code_object_reader_t reader, const char*,
                                                    hsa_loaded_code_object_t* loaded) {
   try {
-    load(fromHandle<Executable>(executable), fromHandle<ElfFile>(reader));
+    load(fromHandle<Executable>(executable), fromHandle<Agent>(agent), fromHandle<ElfFile>(reader));
   } catch (const std::exception&) {
     return HSA_STATUS_ERROR_INVALID_CODE_OBJECT;
   }

@@ -9,6 +9,7 @@
 #include "record/launches.h"
 #include "record/signatures.h"
 #include "store/format.h"
+#include "store/status.h"
 
 static const uint64_t WALL_NS = 1800000000 * NS_PER_S;
 
@@ -93,4 +94,57 @@ TEST(two_buffers_are_large_and_every_one_is_lent_clear) {
     }
     for (int i = 0; i < 3; i++) give_back(NULL, 0, buffers[i], sizes[i], sizes[i]);
   }
+}
+
+static void open_graph_launch(uint32_t id) {
+  static const Signature SIGNATURE = {.id = 1, .category = CATEGORY_GRAPH_LAUNCH};
+  open_trace(1, false);
+  Call call = {.signature = &SIGNATURE, .fields = {[FIELD_BEGIN_NS] = 100, [FIELD_CORRELATION_ID] = 77}};
+  launch_open(&call, cuda_launch_key(id), true);
+}
+
+TEST(a_child_kernel_is_an_op_of_the_call_that_launched_its_parent) {
+  open_graph_launch(1);
+  const CuptiChildKernel child = {.kind = ACTIVITY_CHILD_KERNEL,
+                                  .begin_ns = 200,
+                                  .end_ns = 230,
+                                  .grid = {3, 2, 1},
+                                  .correlation_id = 1,
+                                  .name = "child"};
+  cupti_activity_write(&child, 0, 1000);
+  CHECK_EQUAL(collect(), 1);
+  const uint64_t* fields = collected[0].fields;
+  CHECK(fields[FIELD_CORRELATION_ID] == 77 && fields[FIELD_DURATION_NS] == 30 && fields[FIELD_OP_GRID + 1] == 2);
+  CHECK(strcmp(defined_text(fields[FIELD_NAME]), "child") == 0);
+}
+
+TEST(each_op_of_a_graph_that_cupti_gives_up_is_counted) {
+  open_graph_launch(1);
+  const CuptiKernel finished = {.kind = ACTIVITY_KERNEL, .begin_ns = 200, .end_ns = 230, .correlation_id = 1};
+  const CuptiKernel unfinished = {.kind = ACTIVITY_KERNEL, .correlation_id = 1};
+  cupti_activity_write(&unfinished, 0, 1000);
+  cupti_activity_write(&finished, 0, 1000);
+  cupti_activity_write(&unfinished, 0, 1000);
+  CHECK_EQUAL(collect(), 1);
+  CHECK_EQUAL(launches_unreported(), 2);
+}
+
+TEST(a_peer_copy_has_the_devices_at_its_ends) {
+  open_graph_launch(1);
+  const CuptiTransfer copy = {.kind = ACTIVITY_PEER_COPY,
+                              .begin_ns = 200,
+                              .end_ns = 230,
+                              .peer = {.from_device = 3, .to_device = 0, .correlation_id = 1}};
+  cupti_activity_write(&copy, 0, 1000);
+  CHECK_EQUAL(collect(), 1);
+  CHECK(collected[0].fields[FIELD_OP_FROM_DEVICE] == 4 && collected[0].fields[FIELD_OP_TO_DEVICE] == 1);
+}
+
+TEST(an_op_that_ends_before_it_begins_is_marked_and_counted) {
+  open_graph_launch(1);
+  cupti_activity_write(&(CuptiKernel){.kind = ACTIVITY_KERNEL, .begin_ns = 230, .end_ns = 200, .correlation_id = 1}, 0,
+                       1000);
+  CHECK_EQUAL(collect(), 1);
+  CHECK(collected[0].fields[FIELD_FLAGS] & FLAG_NO_DURATION && !collected[0].fields[FIELD_DURATION_NS]);
+  CHECK_EQUAL(status_get(STATUS_OPS_WITHOUT_DURATION), 1);
 }

@@ -12,24 +12,6 @@
 #include "store/format.h"
 #include "store/session.h"
 
-/* For each callback's name on stdin, prints it, the function's name, and the offset and size of each parameter. */
-static int print_layouts(void) {
-  for (char callback[CUDA_NAME_BYTES], name[CUDA_NAME_BYTES]; scanf("%127s", callback) == 1; puts("")) {
-    cuda_function_name(callback, name);
-    const Signature* signature = signature_create(name, &CUDA_FUNCTIONS);
-    printf("%s %s", callback, name);
-    for (unsigned i = 0; i < signature->parameter_count; i++) {
-      printf(" %d %d", signature->parameters[i].offset, signature->parameters[i].size);
-    }
-  }
-  return 0;
-}
-
-static int print_lines(void) {
-  for (const char* const* line = CUDA_FUNCTIONS.lines; *line; line++) puts(*line);
-  return 0;
-}
-
 /* Leaves a trace of the records that cupti_floor.c saved, as if each of CUPTI's ids had been a call. */
 static int decode(const char* recording_path, const char* folder) {
   settings = (Settings){.buffer_chunks = 16};
@@ -51,8 +33,4 @@ static int decode(const char* recording_path, const char* folder) {
   return 0;
 }
 
-int main(int argc, char** argv) {
-  if (argc == 4 && strcmp(argv[1], "decode") == 0) return decode(argv[2], argv[3]);
-  if (argc == 2 && strcmp(argv[1], "layouts") == 0) return print_layouts();
-  return argc == 2 && strcmp(argv[1], "lines") == 0 ? print_lines() : 2;
-}
+int main(int argc, char** argv) { return argc == 4 && strcmp(argv[1], "decode") == 0 ? decode(argv[2], argv[3]) : 2; }

@@ -19,6 +19,7 @@ SAME(RESOURCE_CONTEXT_ENDING, CUPTI_CBID_RESOURCE_CONTEXT_DESTROY_STARTING);
 SAME(ACTIVITY_COPY, CUPTI_ACTIVITY_KIND_MEMCPY);
 SAME(ACTIVITY_FILL, CUPTI_ACTIVITY_KIND_MEMSET);
 SAME(ACTIVITY_KERNEL, CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL);
+SAME(ACTIVITY_CHILD_KERNEL, CUPTI_ACTIVITY_KIND_CDP_KERNEL);
 SAME(ACTIVITY_PEER_COPY, CUPTI_ACTIVITY_KIND_MEMCPY2);
 SAME(ATTRIBUTE_ZEROED_BUFFERS, CUPTI_ACTIVITY_ATTR_ZEROED_OUT_ACTIVITY_BUFFER);
 SAME(FLUSH_FORCED, CUPTI_ACTIVITY_FLAG_FLUSH_FORCED);
@@ -30,6 +31,11 @@ SAME(COPY_TO_ARRAY, CUPTI_ACTIVITY_MEMCPY_KIND_HTOA);
 SAME(COPY_FROM_ARRAY, CUPTI_ACTIVITY_MEMCPY_KIND_ATOH);
 SAME(COPY_ON_HOST, CUPTI_ACTIVITY_MEMCPY_KIND_HTOH);
 SAME(ERROR_SECOND_SUBSCRIBER, CUPTI_ERROR_MULTIPLE_SUBSCRIBERS_NOT_SUPPORTED);
+SAME(DEVICE_MAJOR, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR);
+SAME(DEVICE_MINOR, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
+SAME(POINTER_MEMORY_TYPE, CU_POINTER_ATTRIBUTE_MEMORY_TYPE);
+SAME(POINTER_IS_MANAGED, CU_POINTER_ATTRIBUTE_IS_MANAGED);
+SAME(MEMORY_TYPE_HOST, CU_MEMORYTYPE_HOST);
 
 MEMBER(CuptiCall, site, CUpti_CallbackData, callbackSite);
 MEMBER(CuptiCall, arguments, CUpti_CallbackData, functionParams);
@@ -41,19 +47,22 @@ MEMBER(CuptiCall, correlation_id, CUpti_CallbackData, correlationId);
 MEMBER(CuptiResource, context, CUpti_ResourceData, context);
 
 /* The test defines Kernel, Copy, PeerCopy and Fill as the release's newest records. */
-MEMBER(CuptiKernel, kind, Kernel, kind);
-MEMBER(CuptiKernel, registers, Kernel, registersPerThread);
-MEMBER(CuptiKernel, begin_ns, Kernel, start);
-MEMBER(CuptiKernel, end_ns, Kernel, end);
-MEMBER(CuptiKernel, device, Kernel, deviceId);
-MEMBER(CuptiKernel, grid[0], Kernel, gridX);
-MEMBER(CuptiKernel, grid[2], Kernel, gridZ);
-MEMBER(CuptiKernel, block[0], Kernel, blockX);
-MEMBER(CuptiKernel, block[2], Kernel, blockZ);
-MEMBER(CuptiKernel, static_shared_bytes, Kernel, staticSharedMemory);
-MEMBER(CuptiKernel, dynamic_shared_bytes, Kernel, dynamicSharedMemory);
-MEMBER(CuptiKernel, correlation_id, Kernel, correlationId);
-MEMBER(CuptiKernel, name, Kernel, name);
+#define KERNEL(Ours, Theirs)                                       \
+  MEMBER(Ours, kind, Theirs, kind);                                \
+  MEMBER(Ours, registers, Theirs, registersPerThread);             \
+  MEMBER(Ours, begin_ns, Theirs, start);                           \
+  MEMBER(Ours, end_ns, Theirs, end);                               \
+  MEMBER(Ours, device, Theirs, deviceId);                          \
+  MEMBER(Ours, grid[0], Theirs, gridX);                            \
+  MEMBER(Ours, grid[2], Theirs, gridZ);                            \
+  MEMBER(Ours, block[0], Theirs, blockX);                          \
+  MEMBER(Ours, block[2], Theirs, blockZ);                          \
+  MEMBER(Ours, static_shared_bytes, Theirs, staticSharedMemory);   \
+  MEMBER(Ours, dynamic_shared_bytes, Theirs, dynamicSharedMemory); \
+  MEMBER(Ours, correlation_id, Theirs, correlationId);             \
+  MEMBER(Ours, name, Theirs, name)
+KERNEL(CuptiKernel, Kernel);
+KERNEL(CuptiChildKernel, CUpti_ActivityCdpKernel);
 
 #define TRANSFER(Theirs, id)                       \
   MEMBER(CuptiTransfer, kind, Theirs, kind);       \
@@ -64,7 +73,9 @@ MEMBER(CuptiKernel, name, Kernel, name);
   MEMBER(CuptiTransfer, id, Theirs, correlationId)
 TRANSFER(Copy, correlation_id);
 TRANSFER(Fill, correlation_id);
-TRANSFER(PeerCopy, peer_correlation_id);
+TRANSFER(PeerCopy, peer.correlation_id);
+MEMBER(CuptiTransfer, peer.from_device, PeerCopy, srcDeviceId);
+MEMBER(CuptiTransfer, peer.to_device, PeerCopy, dstDeviceId);
 MEMBER(CuptiTransfer, copy_kind, Copy, copyKind);
 MEMBER(CuptiTransfer, copy_kind, PeerCopy, copyKind);
 MEMBER(CuptiTransfer, from_memory, Copy, srcKind);

@@ -56,6 +56,10 @@ static void describe_transfer(const CuptiTransfer* transfer, uint64_t* fields) {
   fields[FIELD_DEVICE] = transfer->device + 1;
   fields[FIELD_OP_BYTES] = transfer->bytes;
   if (transfer->kind == ACTIVITY_FILL) return;
+  if (transfer->kind == ACTIVITY_PEER_COPY) {
+    fields[FIELD_OP_FROM_DEVICE] = transfer->peer.from_device + 1;
+    fields[FIELD_OP_TO_DEVICE] = transfer->peer.to_device + 1;
+  }
   const Direction direction = fields[FIELD_DIRECTION] = direction_of(transfer->copy_kind);
   const uint8_t host = direction == DIRECTION_HOST_TO_DEVICE   ? transfer->from_memory
                        : direction == DIRECTION_DEVICE_TO_HOST ? transfer->to_memory
@@ -63,7 +67,22 @@ static void describe_transfer(const CuptiTransfer* transfer, uint64_t* fields) {
   fields[FIELD_FLAGS] |= host == HOST_PAGEABLE ? FLAG_PAGEABLE : host == HOST_PINNED ? FLAG_PINNED : 0;
 }
 
-void cupti_activity_write(const void* record, int64_t offset_ns, uint64_t latest_ns) {
+static CuptiKernel as_kernel(const CuptiChildKernel* child) {
+  CuptiKernel kernel = {.kind = ACTIVITY_KERNEL,
+                        .registers = child->registers,
+                        .begin_ns = child->begin_ns,
+                        .end_ns = child->end_ns,
+                        .device = child->device,
+                        .static_shared_bytes = child->static_shared_bytes,
+                        .dynamic_shared_bytes = child->dynamic_shared_bytes,
+                        .correlation_id = child->correlation_id,
+                        .name = child->name};
+  memcpy(kernel.grid, child->grid, sizeof kernel.grid);
+  memcpy(kernel.block, child->block, sizeof kernel.block);
+  return kernel;
+}
+
+static void write_op(const void* record, int64_t offset_ns, uint64_t latest_ns) {
   const CuptiKernel* kernel = record;
   const CuptiTransfer* transfer = record;
   const uint32_t kind = kernel->kind;
@@ -71,13 +90,13 @@ void cupti_activity_write(const void* record, int64_t offset_ns, uint64_t latest
   if (!is_kernel && kind != ACTIVITY_COPY && kind != ACTIVITY_PEER_COPY && kind != ACTIVITY_FILL) return;
   const uint64_t begin_ns = is_kernel ? kernel->begin_ns : transfer->begin_ns;
   const uint64_t end_ns = is_kernel ? kernel->end_ns : transfer->end_ns;
-  /* Unfinished work that a forced flush gave up. Its call stays awaited, and so counts as lost. */
-  if (!begin_ns || !end_ns) return;
   const uint32_t id = is_kernel                    ? kernel->correlation_id
-                      : kind == ACTIVITY_PEER_COPY ? transfer->peer_correlation_id
+                      : kind == ACTIVITY_PEER_COPY ? transfer->peer.correlation_id
                                                    : transfer->correlation_id;
   Origin origin;
   if (!launch_recall(cuda_launch_key(id), &origin) && cuda_may_be_untraced(id)) return;
+  /* Unfinished work that a forced flush gave up. Each op counts, since a graph's launch has many. */
+  if (!begin_ns || !end_ns) return launch_count_unfinished_op(cuda_launch_key(id));
 
   /* CUPTI knows better than the call what was done: a graph has work of all kinds, and a fill may be a kernel. */
   uint64_t* fields = origin.fields;
@@ -93,6 +112,16 @@ void cupti_activity_write(const void* record, int64_t offset_ns, uint64_t latest
   const int64_t earliest_shift_ns = 1 - (int64_t)begin_ns, latest_shift_ns = (int64_t)(latest_ns - end_ns);
   const int64_t shift_ns = MAX(earliest_shift_ns, MIN(offset_ns, latest_shift_ns));
   launch_write_op(cuda_launch_key(id), &origin, begin_ns + (uint64_t)shift_ns, end_ns + (uint64_t)shift_ns);
+}
+
+void cupti_activity_write(const void* record, int64_t offset_ns, uint64_t latest_ns) {
+  const CuptiChildKernel* child = record;
+  CuptiKernel kernel;
+  if (child->kind == ACTIVITY_CHILD_KERNEL) {
+    kernel = as_kernel(child);
+    record = &kernel;
+  }
+  write_op(record, offset_ns, latest_ns);
 }
 
 static void keep_spare(uint8_t* buffer) {

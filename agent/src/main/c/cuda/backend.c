@@ -10,6 +10,7 @@
 #include "cuda/calls.h"
 #include "cuda/cupti_api.h"
 #include "cuda/cupti_library.h"
+#include "cuda/driver.h"
 #include "cuda/pc_sampling.h"
 #include "cuda/switches.h"
 #include "record/backend.h"
@@ -109,7 +110,7 @@ static void tick(void) {
   static bool described;
   if (!subscribed) return;
   if (!described && is_initialised()) {
-    devices_describe(CUDA.runtime_name, &devices);
+    devices_describe(CUDA.runtime_name, &devices, cuda_architecture);
     described = true;
   }
   if (tracing == TRACING_OFF) {

@@ -1,12 +1,11 @@
 #include "cuda/calls.h"
 
-#include <dlfcn.h>
-
 #include "base/exit_gate.h"
 #include "base/settings.h"
 #include "cuda/activity.h"
 #include "cuda/cupti_api.h"
 #include "cuda/cupti_library.h"
+#include "cuda/driver.h"
 #include "cuda/functions.h"
 #include "cuda/gate.h"
 #include "cuda/pc_sampling.h"
@@ -18,6 +17,7 @@
 #include "record/carriers.h"
 #include "record/launches.h"
 #include "record/signatures.h"
+#include "record/streams.h"
 #include "record/threads.h"
 #include "store/definitions.h"
 #include "store/format.h"
@@ -27,7 +27,7 @@
 /* More than twice as many as any release has in one domain. */
 enum { MAX_CALLBACKS = 2048 };
 
-enum { STREAM_PER_THREAD = 2, ERROR_CAPTURE_INVALIDATED = 901 };
+enum { ERROR_CAPTURE_INVALIDATED = 901 };
 
 typedef struct {
   /* CUPTI's, or null if the function is left out. */
@@ -41,7 +41,6 @@ typedef struct {
 
 static Callback callbacks[DOMAIN_RUNTIME + 1][MAX_CALLBACKS];
 static void* subscriber;
-static int (*is_capturing)(uint64_t stream, int* status);
 static atomic_int open_captures;
 
 /* Calls that are being followed are marked, so that sampling is not stopped before their work has its samples. */
@@ -81,23 +80,22 @@ static uint64_t device_of(const CuptiCall* data) {
   return entry && entry >> 32 == data->context_id ? (uint32_t)entry : ask_device(data, slot);
 }
 
-FEW_CALLS static bool is_captured(const Callback* callback, const Call* call) {
+FEW_CALLS static bool is_captured(const Call* call) {
   /* A call whose stream is not recorded may have been captured. */
   if (!call->signature->field_of[TYPE_STREAM]) return call->signature->is_async;
-  uint64_t stream = argument(call->signature, call->fields, TYPE_STREAM);
-  if (!stream && callback->per_thread) stream = STREAM_PER_THREAD;
-  int status = 0;
-  return stream && !is_capturing(stream, &status) && status;
+  return call->stream != STREAM_NULL && cuda_is_capturing(stream_handle(call->stream));
 }
 
 /* An empty transfer is not done at all, and one within the host is done by the CPU. */
 static bool reaches_gpu(const Call* call) {
-  const bool is_empty = call->signature->field_of[TYPE_SIZE] && !signature_bytes(call->signature, call->fields);
-  return !is_empty && call->fields[FIELD_DIRECTION] != DIRECTION_HOST_TO_HOST;
+  return !signature_is_empty(call->signature, call->fields) && call->fields[FIELD_DIRECTION] != DIRECTION_HOST_TO_HOST;
 }
 
 static void follow_work(const Callback* callback, Call* call, const CuptiCall* data) {
-  call->expects_op = reaches_gpu(call) && !(open_captures > 0 && is_captured(callback, call));
+  const uint64_t handle = argument(call->signature, call->fields, TYPE_STREAM);
+  call->stream =
+      stream_id(handle == STREAM_NULL && callback->per_thread ? STREAM_PER_THREAD : handle, current_carrier->tid);
+  call->expects_op = reaches_gpu(call) && !(open_captures > 0 && is_captured(call));
   if (settings.pc_sampling && open_captures <= 0 && call->signature->category == CATEGORY_LAUNCH) {
     pc_sampling_before_launch(data->context);
   }
@@ -193,7 +191,7 @@ static bool is_left_out(const char* name) {
 }
 
 int cuda_subscribe(void* driver) {
-  is_capturing = dlsym(driver, "cuStreamIsCapturing");
+  cuda_driver_bind(driver);
   const int result = cupti.subscribe(&subscriber, on_cupti, NULL);
   if (result) return result;
   for (uint32_t domain = DOMAIN_DRIVER; domain <= DOMAIN_RUNTIME; domain++) {
@@ -201,10 +199,9 @@ int cuda_subscribe(void* driver) {
       const char* name = NULL;
       if (cupti.callback_name(domain, id, &name) || !name || is_left_out(name)) continue;
       char function[CUDA_NAME_BYTES];
-      cuda_function_name(name, function);
       Callback* callback = &callbacks[domain][id];
+      callback->per_thread = cuda_function_name(name, function);
       callback->tracked = signature_is_tracked(function, &CUDA_FUNCTIONS);
-      callback->per_thread = strstr(name, "_ptsz") != NULL;
       callback->name = name;
       if (callback->tracked) cupti.enable_callback(true, subscriber, domain, id);
     }

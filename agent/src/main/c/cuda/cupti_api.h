@@ -5,12 +5,22 @@
 enum { DOMAIN_DRIVER = 1, DOMAIN_RUNTIME = 2, DOMAIN_RESOURCE = 3 };
 enum { SITE_ENTER, SITE_EXIT };
 enum { RESOURCE_CONTEXT_ENDING = 2 };
-enum { ACTIVITY_COPY = 1, ACTIVITY_FILL = 2, ACTIVITY_KERNEL = 10, ACTIVITY_PEER_COPY = 22 };
+enum {
+  ACTIVITY_COPY = 1,
+  ACTIVITY_FILL = 2,
+  ACTIVITY_KERNEL = 10,
+  ACTIVITY_CHILD_KERNEL = 18,
+  ACTIVITY_PEER_COPY = 22
+};
 enum { ATTRIBUTE_ZEROED_BUFFERS = 5 };
 enum { FLUSH_FINISHED, FLUSH_FORCED };
 enum { HOST_PAGEABLE = 1, HOST_PINNED = 2 };
 enum { COPY_TO_DEVICE = 1, COPY_FROM_DEVICE, COPY_TO_ARRAY, COPY_FROM_ARRAY, COPY_ON_HOST = 9 };
 enum { ERROR_SECOND_SUBSCRIBER = 39 };
+
+/* The driver's. */
+enum { DEVICE_MAJOR = 75, DEVICE_MINOR = 76 };
+enum { POINTER_MEMORY_TYPE = 2, POINTER_IS_MANAGED = 8, MEMORY_TYPE_HOST = 1 };
 
 typedef struct {
   uint32_t site;
@@ -44,6 +54,20 @@ typedef struct {
   const char* name;
 } CuptiKernel;
 
+/* A kernel that another kernel launched. It has the id of the call that launched the outermost. */
+typedef struct {
+  uint32_t kind;
+  uint16_t unused_1;
+  uint16_t registers;
+  uint64_t begin_ns, end_ns;
+  uint32_t device, unused_2[2];
+  uint32_t grid[3], block[3];
+  uint32_t static_shared_bytes, dynamic_shared_bytes, unused_3[2];
+  uint32_t correlation_id;
+  uint64_t unused_4[7];
+  const char* name;
+} CuptiChildKernel;
+
 /* A copy, a peer copy or a fill. */
 typedef struct {
   uint32_t kind;
@@ -51,9 +75,12 @@ typedef struct {
   uint8_t copy_kind, from_memory, to_memory, unused_1;
   uint64_t bytes, begin_ns, end_ns;
   uint32_t device, unused_2[2];
-  /* A peer copy has its id further on. */
-  uint32_t correlation_id, unused_3[3];
-  uint32_t peer_correlation_id;
+  union {
+    uint32_t correlation_id;
+    struct {
+      uint32_t from_device, unused_3, to_device, unused_4, correlation_id;
+    } peer;
+  };
 } CuptiTransfer;
 
 typedef void CuptiCallback(void* unused, uint32_t domain, uint32_t id, const void* data);

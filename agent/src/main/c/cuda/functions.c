@@ -1,9 +1,11 @@
 /* Each line follows the function's parameter structure in CUPTI's headers, as far as it is recorded. Other functions
- * are recorded by name. The Java class Signature describes the syntax. */
+ * are recorded by name. A line whose name ends in "@" and a release is for the runtime's function of that release
+ * alone. The Java class Signature describes the syntax. */
 #include "cuda/functions.h"
 
 #include <stdio.h>
 
+#include "cuda/driver.h"
 #include "record/signatures.h"
 
 static const char* const LINES[] = {
@@ -35,6 +37,14 @@ static const char* const LINES[] = {
     "cuCtxPopCurrent_v2 other *ptr:pctx",
     "cuCtxEnablePeerAccess other ptr:peerContext u32:Flags",
     "cuModuleGetGlobal_v2 other *ptr:dptr *u64:bytes ptr:hmod text:name",
+    "cuLibraryGetGlobal other *ptr:dptr *u64:bytes ptr:library text:name",
+    "cuLibraryGetManaged other *ptr:dptr *u64:bytes ptr:library text:name",
+    "cuIpcOpenMemHandle_v2 other *ptr:pdptr",
+    "cuIpcCloseMemHandle other ptr:dptr",
+    "cuMemPoolImportPointer other *ptr:ptr_out ptr:pool",
+    "cuExternalMemoryGetMappedBuffer other *ptr:devPtr ptr:extMem",
+    "cuGraphicsResourceGetMappedPointer_v2 other *ptr:pDevPtr *u64:pSize ptr:resource",
+    "cuMemHostGetDevicePointer_v2 query *ptr:pdptr ptr:p",
     "cuEventRecord other ptr:hEvent stream:hStream",
     "cuEventRecordWithFlags other ptr:hEvent stream:hStream u32:flags",
     "cuStreamWaitEvent other stream:hStream ptr:hEvent u32:Flags",
@@ -42,15 +52,32 @@ static const char* const LINES[] = {
     "cuLaunchHostFunc other stream:hStream ptr:fn ptr:userData",
     "cuLaunchHostFunc_v2 other stream:hStream ptr:fn ptr:userData u32:syncMode",
     "cuMemPrefetchAsync other async ptr:devPtr u64:count i32:dstDevice stream:hStream",
+    "cuMemPrefetchAsync_v2 other async ptr:devPtr u64:count +16 stream:hStream",
+    "cuMemPrefetchBatchAsync other async +16 u64:count +32 stream:hStream",
+    "cuMemDiscardBatchAsync other async +16 u64:count +8 stream:hStream",
+    "cuMemDiscardAndPrefetchBatchAsync other async +16 u64:count +32 stream:hStream",
+    "cuMemBatchDecompressAsync other async +8 u64:count +16 stream:stream",
+    "cuMemMapArrayAsync other async +8 u32:count stream:hStream",
+    "cuStreamAttachMemAsync other async stream:hStream ptr:dptr u64:length u32:flags",
+    "cuStreamBatchMemOp_v2 other stream:stream u32:count",
+    "cuStreamWaitValue32_v2 other stream:stream ptr:addr u32:value u32:flags",
+    "cuStreamWaitValue64_v2 other stream:stream ptr:addr u64:value u32:flags",
+    "cuStreamWriteValue32_v2 other stream:stream ptr:addr u32:value u32:flags",
+    "cuStreamWriteValue64_v2 other stream:stream ptr:addr u64:value u32:flags",
+    "cuSignalExternalSemaphoresAsync other async +16 u32:numExtSems stream:stream",
+    "cuWaitExternalSemaphoresAsync other async +16 u32:numExtSems stream:stream",
+    "cuGraphicsMapResources other u32:count +12 stream:hStream",
+    "cuGraphicsUnmapResources other u32:count +12 stream:hStream",
     "cuGraphCreate other graph *handle:phGraph u32:flags",
     "cuGraphDestroy other graph handle:hGraph",
     "cuGraphInstantiate_v2 other graph *handle:phGraphExec ptr:hGraph",
     "cuGraphInstantiateWithFlags other graph *handle:phGraphExec ptr:hGraph u64:flags",
     "cuGraphInstantiateWithParams other graph *handle:phGraphExec ptr:hGraph",
+    "cuGraphUpload other graph ptr:hGraphExec stream:hStream",
     "cuGraphExecDestroy other graph handle:hGraphExec",
     "cuMemAlloc_v2 allocate *handle:dptr size:bytesize",
     "cuMemAllocPitch_v2 allocate *handle:dptr *u64:pPitch size:WidthInBytes size:Height u32:ElementSizeBytes",
-    "cuMemAllocManaged allocate *handle:dptr size:bytesize u32:flags",
+    "cuMemAllocManaged allocate managed *handle:dptr size:bytesize u32:flags",
     "cuMemAllocAsync allocate async *handle:dptr size:bytesize stream:hStream",
     "cuMemAllocFromPoolAsync allocate async *handle:dptr size:bytesize ptr:pool stream:hStream",
     "cuMemMap allocate handle:ptr size:size u64:offset",
@@ -79,13 +106,22 @@ static const char* const LINES[] = {
     "cuMemcpyPeer copy device_to_device to:dstDevice ptr:dstContext from:srcDevice ptr:srcContext size:ByteCount",
     "cuMemcpyPeerAsync copy async device_to_device to:dstDevice ptr:dstContext from:srcDevice ptr:srcContext "
     "size:ByteCount stream:hStream",
-    "cuMemcpy2D_v2 copy ptr:pCopy",
-    "cuMemcpy2DAsync_v2 copy async ptr:pCopy stream:hStream",
-    "cuMemcpy3D_v2 copy ptr:pCopy",
-    "cuMemcpy3DAsync_v2 copy async ptr:pCopy stream:hStream",
-    "cuMemcpy3DPeer copy device_to_device ptr:pCopy",
-    "cuMemcpy3DPeerAsync copy async device_to_device ptr:pCopy stream:hStream",
-    "cuMemcpy2DUnaligned_v2 copy ptr:pCopy",
+    "cuMemcpy2D_v2 copy ptr:pCopy >+16 >from_type:srcMemoryType >from:srcHost >from:srcDevice >+32 "
+    ">to_type:dstMemoryType >to:dstHost >to:dstDevice >+16 >size:WidthInBytes >size:Height",
+    "cuMemcpy2DAsync_v2 copy async ptr:pCopy stream:hStream >+16 >from_type:srcMemoryType >from:srcHost "
+    ">from:srcDevice >+32 >to_type:dstMemoryType >to:dstHost >to:dstDevice >+16 >size:WidthInBytes >size:Height",
+    "cuMemcpy3D_v2 copy ptr:pCopy >+32 >from_type:srcMemoryType >from:srcHost >from:srcDevice >+64 "
+    ">to_type:dstMemoryType >to:dstHost >to:dstDevice >+32 >size:WidthInBytes >size:Height >size:Depth",
+    "cuMemcpy3DAsync_v2 copy async ptr:pCopy stream:hStream >+32 >from_type:srcMemoryType >from:srcHost "
+    ">from:srcDevice >+64 >to_type:dstMemoryType >to:dstHost >to:dstDevice >+32 >size:WidthInBytes >size:Height "
+    ">size:Depth",
+    "cuMemcpy3DPeer copy ptr:pCopy >+32 >from_type:srcMemoryType >from:srcHost >from:srcDevice >+64 "
+    ">to_type:dstMemoryType >to:dstHost >to:dstDevice >+32 >size:WidthInBytes >size:Height >size:Depth",
+    "cuMemcpy3DPeerAsync copy async ptr:pCopy stream:hStream >+32 >from_type:srcMemoryType >from:srcHost "
+    ">from:srcDevice >+64 >to_type:dstMemoryType >to:dstHost >to:dstDevice >+32 >size:WidthInBytes >size:Height "
+    ">size:Depth",
+    "cuMemcpy2DUnaligned_v2 copy ptr:pCopy >+16 >from_type:srcMemoryType >from:srcHost >from:srcDevice >+32 "
+    ">to_type:dstMemoryType >to:dstHost >to:dstDevice >+16 >size:WidthInBytes >size:Height",
     "cuMemcpyDtoA_v2 copy device_to_device ptr:dstArray u64:dstOffset from:srcDevice size:ByteCount",
     "cuMemcpyAtoD_v2 copy device_to_device to:dstDevice ptr:srcArray u64:srcOffset size:ByteCount",
     "cuMemcpyAtoA_v2 copy device_to_device ptr:dstArray u64:dstOffset ptr:srcArray u64:srcOffset size:ByteCount",
@@ -114,12 +150,12 @@ static const char* const LINES[] = {
     "block:blockDimY block:blockDimZ shared32:sharedMemBytes stream:hStream",
     "cuLaunchKernelEx launch ptr:config function:f >grid:gridDimX >grid:gridDimY >grid:gridDimZ >block:blockDimX "
     ">block:blockDimY >block:blockDimZ >shared32:sharedMemBytes >stream:hStream",
-    "cuLaunchCooperativeKernelMultiDevice launch ptr:launchParamsList u32:numDevices u32:flags",
+    "cuLaunchCooperativeKernelMultiDevice launch unknown_stream ptr:launchParamsList u32:numDevices u32:flags",
     "cuLaunch launch function:f",
     "cuLaunchGrid launch function:f i32:grid_width i32:grid_height",
     "cuLaunchGridAsync launch async function:f i32:grid_width i32:grid_height stream:hStream",
     "cuGraphLaunch graph_launch graph ptr:hGraphExec stream:hStream",
-    "cuGraphLaunchWithArguments graph_launch graph",
+    "cuGraphLaunchWithArguments graph_launch graph unknown_stream",
     "cuCtxSynchronize sync",
     "cuCtxSynchronize_v2 sync ptr:ctx",
     "cuStreamSynchronize sync stream:hStream",
@@ -134,6 +170,7 @@ static const char* const LINES[] = {
     "cuLibraryUnload module_unload handle:library",
     "cuStreamCreate stream_create *handle:phStream u32:Flags",
     "cuStreamCreateWithPriority stream_create *handle:phStream u32:flags i32:priority",
+    "cuGreenCtxStreamCreate stream_create *handle:phStream ptr:greenCtx u32:flags i32:priority",
     "cuStreamDestroy_v2 stream_destroy handle:hStream",
     "cuEventCreate event_create *handle:phEvent u32:Flags",
     "cuEventDestroy_v2 event_destroy handle:hEvent",
@@ -161,23 +198,45 @@ static const char* const LINES[] = {
     "cudaPeekAtLastError last_error",
     "cudaSetDevice other i32:device",
     "cudaDeviceEnablePeerAccess other i32:peerDevice u32:flags",
+    "cudaGetSymbolAddress other *ptr:devPtr ptr:symbol",
+    "cudaLibraryGetGlobal other *ptr:dptr *u64:bytes ptr:library text:name",
+    "cudaLibraryGetManaged other *ptr:dptr *u64:bytes ptr:library text:name",
+    "cudaIpcOpenMemHandle other *ptr:devPtr",
+    "cudaIpcCloseMemHandle other ptr:devPtr",
+    "cudaMemPoolImportPointer other *ptr:ptr ptr:memPool",
+    "cudaExternalMemoryGetMappedBuffer other *ptr:devPtr ptr:extMem",
+    "cudaGraphicsResourceGetMappedPointer other *ptr:devPtr *u64:size ptr:resource",
+    "cudaHostGetDevicePointer query *ptr:pDevice ptr:pHost",
     "cudaEventRecord other ptr:event stream:stream",
     "cudaEventRecordWithFlags other ptr:event stream:stream u32:flags",
     "cudaStreamWaitEvent other stream:stream ptr:event u32:flags",
     "cudaStreamAddCallback other stream:stream ptr:callback ptr:userData u32:flags",
     "cudaLaunchHostFunc other stream:stream ptr:fn ptr:userData",
     "cudaLaunchHostFunc_v2 other stream:stream ptr:fn ptr:userData u32:syncMode",
-    "cudaMemPrefetchAsync other async ptr:devPtr u64:count",
+    "cudaMemPrefetchAsync other async ptr:devPtr u64:count +16 stream:stream",
+    "cudaMemPrefetchAsync@8000 other async ptr:devPtr u64:count i32:dstDevice stream:stream",
+    "cudaMemPrefetchAsync_v2 other async ptr:devPtr u64:count +16 stream:stream",
+    "cudaMemPrefetchBatchAsync other async +16 u64:count +32 stream:stream",
+    "cudaMemDiscardBatchAsync other async +16 u64:count +8 stream:stream",
+    "cudaMemDiscardAndPrefetchBatchAsync other async +16 u64:count +32 stream:stream",
+    "cudaStreamAttachMemAsync other async stream:stream ptr:devPtr u64:length u32:flags",
+    "cudaSignalExternalSemaphoresAsync other async +16 u32:numExtSems stream:stream",
+    "cudaSignalExternalSemaphoresAsync_v2 other async +16 u32:numExtSems stream:stream",
+    "cudaWaitExternalSemaphoresAsync other async +16 u32:numExtSems stream:stream",
+    "cudaWaitExternalSemaphoresAsync_v2 other async +16 u32:numExtSems stream:stream",
+    "cudaGraphicsMapResources other i32:count +12 stream:stream",
+    "cudaGraphicsUnmapResources other i32:count +12 stream:stream",
     "cudaGraphCreate other graph *handle:pGraph u32:flags",
     "cudaGraphDestroy other graph handle:graph",
     "cudaGraphInstantiate other graph *handle:pGraphExec ptr:graph",
     "cudaGraphInstantiateWithFlags other graph *handle:pGraphExec ptr:graph u64:flags",
     "cudaGraphInstantiateWithParams other graph *handle:pGraphExec ptr:graph",
+    "cudaGraphUpload other graph ptr:graphExec stream:stream",
     "cudaGraphExecDestroy other graph handle:graphExec",
     "cudaMalloc allocate *handle:devPtr size:size",
     "cudaMallocPitch allocate *handle:devPtr *u64:pitch size:width size:height",
     "cudaMalloc3D allocate *handle:pitchedDevPtr size:extent.width size:extent.height size:extent.depth",
-    "cudaMallocManaged allocate *handle:devPtr size:size u32:flags",
+    "cudaMallocManaged allocate managed *handle:devPtr size:size u32:flags",
     "cudaMallocAsync allocate async *handle:devPtr size:size stream:hStream",
     "cudaMallocFromPoolAsync allocate async *handle:ptr size:size ptr:memPool stream:stream",
     "cudaFree free handle:devPtr",
@@ -208,10 +267,15 @@ static const char* const LINES[] = {
     "cudaMemcpy2DFromArray copy to:dst u64:dpitch ptr:src u64:wOffset u64:hOffset size:width size:height kind:kind",
     "cudaMemcpy2DFromArrayAsync copy async to:dst u64:dpitch ptr:src u64:wOffset u64:hOffset size:width size:height "
     "kind:kind stream:stream",
-    "cudaMemcpy3D copy ptr:p",
-    "cudaMemcpy3DAsync copy async ptr:p stream:stream",
-    "cudaMemcpy3DPeer copy device_to_device ptr:p",
-    "cudaMemcpy3DPeerAsync copy async device_to_device ptr:p stream:stream",
+    "cudaMemcpy3D copy ptr:p >array:srcArray >+24 >from:srcPtr.ptr >+24 >array:dstArray >+24 >to:dstPtr.ptr >+24 "
+    ">size:extent.width >size:extent.height >size:extent.depth >kind:kind",
+    "cudaMemcpy3DAsync copy async ptr:p stream:stream >array:srcArray >+24 >from:srcPtr.ptr >+24 >array:dstArray >+24 "
+    ">to:dstPtr.ptr >+24 >size:extent.width >size:extent.height >size:extent.depth >kind:kind",
+    "cudaMemcpy3DPeer copy device_to_device ptr:p >array:srcArray >+24 >from:srcPtr.ptr >+24 >i32:srcDevice "
+    ">array:dstArray >+24 >to:dstPtr.ptr >+24 >i32:dstDevice >size:extent.width >size:extent.height >size:extent.depth",
+    "cudaMemcpy3DPeerAsync copy async device_to_device ptr:p stream:stream >array:srcArray >+24 >from:srcPtr.ptr >+24 "
+    ">i32:srcDevice >array:dstArray >+24 >to:dstPtr.ptr >+24 >i32:dstDevice >size:extent.width >size:extent.height "
+    ">size:extent.depth",
     "cudaMemset fill ptr:devPtr i32:value size:count",
     "cudaMemsetAsync fill async ptr:devPtr i32:value size:count stream:stream",
     "cudaMemset2D fill ptr:devPtr u64:pitch i32:value size:width size:height",
@@ -226,16 +290,18 @@ static const char* const LINES[] = {
     "size:width size:height kind:kind",
     "cudaMemcpyWithAttributesAsync copy async to:dst from:src size:size ptr:attr stream:stream",
     "cudaMemcpy3DWithAttributesAsync copy async ptr:op u64:flags stream:stream",
-    "cudaMemcpyBatchAsync copy async ptr:dsts ptr:srcs ptr:sizes u64:count",
-    "cudaMemcpy3DBatchAsync copy async u64:numOps ptr:opList",
+    "cudaMemcpyBatchAsync copy async ptr:dsts ptr:srcs ptr:sizes u64:count +24 stream:stream",
+    "cudaMemcpyBatchAsync@12080 copy async ptr:dsts ptr:srcs ptr:sizes u64:count +32 stream:stream",
+    "cudaMemcpy3DBatchAsync copy async u64:numOps ptr:opList +8 stream:stream",
+    "cudaMemcpy3DBatchAsync@12080 copy async u64:numOps ptr:opList +16 stream:stream",
     "cudaLaunchKernel launch symbol:func grid:gridDim.x grid:gridDim.y grid:gridDim.z block:blockDim.x "
     "block:blockDim.y block:blockDim.z ptr:args shared64:sharedMem stream:stream",
     "cudaLaunchCooperativeKernel launch symbol:func grid:gridDim.x grid:gridDim.y grid:gridDim.z block:blockDim.x "
     "block:blockDim.y block:blockDim.z ptr:args shared64:sharedMem stream:stream",
     "cudaLaunchKernelExC launch ptr:config symbol:func >grid:gridDim.x >grid:gridDim.y >grid:gridDim.z "
     ">block:blockDim.x >block:blockDim.y >block:blockDim.z >shared64:dynamicSmemBytes >stream:stream",
-    "cudaLaunchCooperativeKernelMultiDevice launch ptr:launchParamsList u32:numDevices u32:flags",
-    "cudaLaunch launch",
+    "cudaLaunchCooperativeKernelMultiDevice launch unknown_stream ptr:launchParamsList u32:numDevices u32:flags",
+    "cudaLaunch launch unknown_stream",
     "cudaGraphLaunch graph_launch graph ptr:graphExec stream:stream",
     "cudaDeviceSynchronize sync",
     "cudaThreadSynchronize sync",
@@ -247,6 +313,7 @@ static const char* const LINES[] = {
     "cudaStreamCreate stream_create *handle:pStream",
     "cudaStreamCreateWithFlags stream_create *handle:pStream u32:flags",
     "cudaStreamCreateWithPriority stream_create *handle:pStream u32:flags i32:priority",
+    "cudaExecutionCtxStreamCreate stream_create *handle:phStream ptr:ctx u32:flags i32:priority",
     "cudaStreamDestroy stream_destroy handle:stream",
     "cudaEventCreate event_create *handle:event",
     "cudaEventCreateWithFlags event_create *handle:event u32:flags",
@@ -260,13 +327,22 @@ static const char* const LINES[] = {
     NULL,
 };
 
-const FunctionTable CUDA_FUNCTIONS = {"cuda", PLAIN_ARGUMENTS, LINES};
+const FunctionTable CUDA_FUNCTIONS = {"cuda", PLAIN_ARGUMENTS, LINES, cuda_memory_at};
 
-void cuda_function_name(const char* callback_name, char name[CUDA_NAME_BYTES]) {
+bool cuda_function_name(const char* callback_name, char name[CUDA_NAME_BYTES]) {
+  static const char PER_THREAD[][6] = {"_ptsz", "_ptds"};
   snprintf(name, CUDA_NAME_BYTES, "%s", callback_name);
   /* A release has four digits or more. A short suffix, as in cuMemAlloc_v2, is part of the exported name. */
   char* suffix = strrchr(name, '_');
-  if (suffix && suffix[1] == 'v' && strspn(suffix + 2, "0123456789") >= 4) *suffix = 0;
-  suffix = strrchr(name, '_');
-  if (suffix && (strcmp(suffix, "_ptsz") == 0 || strcmp(suffix, "_ptds") == 0)) *suffix = 0;
+  if (suffix && suffix[1] == 'v' && strspn(suffix + 2, "0123456789") >= 4) {
+    *suffix = '@';
+    memmove(suffix + 1, suffix + 2, strlen(suffix + 1));
+  }
+  for (size_t i = 0; i < COUNT_OF(PER_THREAD); i++) {
+    if (!(suffix = strstr(name, PER_THREAD[i]))) continue;
+    const char* rest = suffix + strlen(PER_THREAD[i]);
+    memmove(suffix, rest, strlen(rest) + 1);
+    return true;
+  }
+  return false;
 }

@@ -87,7 +87,7 @@ EXPORTED void hiptrace_hold(uint64_t held) { windows_hold(held); }
 
 EXPORTED uint64_t hiptrace_flush(uint64_t timeout_ns) {
   backends_flush(timeout_ns);
-  return launches_awaited();
+  return launches_unreported();
 }
 
 EXPORTED void hiptrace_close_ranges(void) {

@@ -21,9 +21,6 @@ enum { HIP_ERROR_NOT_READY = 600 };
 enum { HIP_CAPTURE_RELAXED = 2 };
 enum { HIP_STREAM_NON_BLOCKING = 1 };
 
-/* These two stream handles, and zero, stand for default streams. */
-enum { HIP_STREAM_LEGACY = 1, HIP_STREAM_PER_THREAD = 2 };
-
 typedef int (*HipTracer)(uint32_t domain, uint32_t operation, void* data);
 
 enum { HIP_MEMORY_UNREGISTERED, HIP_MEMORY_HOST, HIP_MEMORY_DEVICE };
@@ -64,10 +61,12 @@ struct HipCallData {
 
 _Static_assert(offsetof(HipCallData, arguments) == 16 && offsetof(HipCallData, on_enter) == 1536, "HIP's layout");
 
-/* activity_record_t. Its device is a driver's node and its queue is no stream, so neither is used. */
+/* activity_record_t. Its device is a driver's node. Its queue is no stream, and is not used. */
 typedef struct {
   uint32_t domain, command, op;
-  uint64_t correlation_id, begin_ns, end_ns, node, queue;
+  uint64_t correlation_id, begin_ns, end_ns;
+  uint32_t node;
+  uint64_t queue;
   union {
     uint64_t bytes;
     const char* kernel_name;

@@ -4,6 +4,7 @@
 
 #include "base/open_files.h"
 #include "base/settings.h"
+#include "hip/agents.h"
 #include "hip/api.h"
 #include "hip/calls.h"
 #include "hip/clocks.h"
@@ -11,6 +12,7 @@
 #include "hip/library.h"
 #include "hip/ops.h"
 #include "hip/runtime.h"
+#include "hip/twins.h"
 #include "record/backend.h"
 #include "record/devices.h"
 #include "record/forwarding.h"
@@ -65,7 +67,7 @@ static bool any_copy_is_in_use(void) {
   return false;
 }
 
-static void take_slot(void) {
+static void take_slot(void* library) {
   if (!has_what_is_needed(hip)) {
     hip_runtime_define(0);
     return;
@@ -80,13 +82,14 @@ static void take_slot(void) {
   if (hip == hip_copies && forwards_ids()) {
     warn("roctracer is loaded too, and HIP has one tracer slot; to leave it free, use mode=annotate.");
   }
+  hip_twins_bind(library);
   hip->slot_is_ours = true;
   hip->register_tracer(TRACERS[hip - hip_copies]);
 }
 
 static void hook(void* library, const char* path) {
   HipLibrary* outer = hip;
-  if ((hip = hip_bind(library, path)) && !settings.annotate_only) take_slot();
+  if ((hip = hip_bind(library, path)) && !settings.annotate_only) take_slot(library);
   hip = outer;
 }
 
@@ -105,7 +108,7 @@ static void tick_copy(void) {
   if (!has_begun_to_start()) return;
   if (hip->slot_is_ours) check_slot();
   if (hip->usability == HIP_UNCHECKED) hip_runtime_check();
-  if (!described && hip->slot_is_ours) devices_describe(HIP.runtime_name, &hip->devices);
+  if (!described && hip->slot_is_ours) devices_describe(HIP.runtime_name, &hip->devices, hip_architecture);
   described = true;
   hip_clocks_measure();
   hip_ops_tick();

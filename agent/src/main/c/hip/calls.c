@@ -9,10 +9,12 @@
 #include "hip/library.h"
 #include "hip/ops.h"
 #include "hip/runtime.h"
+#include "hip/twins.h"
 #include "record/call.h"
 #include "record/calls.h"
 #include "record/carriers.h"
 #include "record/signatures.h"
+#include "record/streams.h"
 #include "record/threads.h"
 #include "store/definitions.h"
 #include "store/format.h"
@@ -83,9 +85,14 @@ EVERY_CALL static void on_enter(uint32_t api, HipCallData* data) {
   Call* call = &current->call;
   const HipDuty duty = duty_of(this_thread.api);
   call_read_arguments(call, data->arguments);
-  const uint64_t stream = argument(call->signature, call->fields, TYPE_STREAM);
+  uint64_t stream = argument(call->signature, call->fields, TYPE_STREAM);
+  if (stream < STREAM_PER_THREAD && call->signature->has_device &&
+      hip_is_twin(this_thread.api, data->correlation_id, __builtin_return_address(0))) {
+    stream = STREAM_PER_THREAD;
+  }
+  call->stream = stream_id(stream, current->tid);
   if (call->traced && call->signature->has_device) {
-    call->fields[FIELD_DEVICE] = (uint64_t)(hip->stream_device(stream > HIP_STREAM_PER_THREAD ? stream : 0) + 1);
+    call->fields[FIELD_DEVICE] = (uint64_t)(hip->stream_device(stream > STREAM_PER_THREAD ? stream : 0) + 1);
   }
   if (duty) hip_duty_begin(duty, call, data->arguments);
   if (hip->release.reports_barriers_unasked) hip_ops_anticipate(call);
@@ -141,6 +148,7 @@ FEW_CALLS static int decline_inner_call(uint32_t api) {
 }
 
 int hip_on_call(uint32_t first_api, uint32_t operation, HipCallData* data) {
+  if (hip_twin_search) return hip_twins_accept(data);
   this_thread.saw_callback = true;
   if (operation >= HIP_MAX_APIS) return HIP_DECLINE;
   const uint32_t api = first_api + operation;

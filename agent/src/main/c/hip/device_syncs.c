@@ -7,6 +7,7 @@
 #include "hip/errors.h"
 #include "hip/library.h"
 #include "record/carriers.h"
+#include "record/streams.h"
 
 typedef struct {
   atomic_bool is_running;
@@ -72,7 +73,7 @@ bool hip_sync_is_running(int device) {
 
 /* HIP waits for a stream's work as the last holder lets go, and that would not be this call. */
 void hip_sync_before_destroy(uint64_t stream) {
-  if (stream <= HIP_STREAM_PER_THREAD || !hip_sync_is_running(hip->stream_device(stream))) return;
+  if (stream <= STREAM_PER_THREAD || !hip_sync_is_running(hip->stream_device(stream))) return;
   const HipOwnCall own = hip_own_call_begin();
   int mode = HIP_CAPTURE_RELAXED, capturing;
   hip->exchange_capture_mode(&mode);

@@ -11,6 +11,7 @@
 #include "hip/releases.h"
 #include "hip/turns.h"
 #include "record/launches.h"
+#include "record/streams.h"
 
 enum { MAX_STREAMS = 4096 };
 
@@ -62,7 +63,7 @@ static void collect(const PendingLaunch* launch, void* context) {
   Pending* pending = context;
   if (launch->key & LAUNCH_KEY_OF_OTHER_RUNTIME || !launch->device || launch->device > HIP_MAX_DEVICES) return;
   const int device = (int)launch->device - 1;
-  const uint64_t handle = launch->stream == HIP_STREAM_LEGACY ? 0 : launch->stream;
+  const uint64_t handle = stream_handle(launch->stream);
   Stream *stream = pending->streams, *end = stream + pending->count;
   while (stream < end && (stream->device != device || stream->handle != handle)) stream++;
   if (stream == end) {
@@ -73,13 +74,22 @@ static void collect(const PendingLaunch* launch, void* context) {
   stream->is_due |= launch->is_due;
   stream->has_silent_launch |= !launch->has_op;
   if (launch->is_due) pending->due_ops += launch->missing_ops;
+
+  /* HIP moves a copy that concerns only another device to that device's default stream. */
+  const uint16_t owner = MAX(launch->from_device, launch->to_device);
+  if (owner && launch->from_device != launch->device && launch->to_device != launch->device) {
+    collect(
+        &(PendingLaunch){
+            .device = owner, .begin_ns = launch->begin_ns, .has_op = launch->has_op, .is_due = launch->is_due},
+        pending);
+  }
 }
 
 /* A query would spoil a capture. Another thread's own default stream has no handle here. */
 static bool can_be_queried(const Stream* stream, const Device* device) {
   if (!stream->handle) return hip->release.queries_default_stream_alone || !device->default_stream_would_wait;
   int capturing;
-  return stream->handle != HIP_STREAM_PER_THREAD && !hip_stream_may_be_gone(stream->handle, stream->last_launch_ns) &&
+  return stream->handle != STREAM_PER_THREAD && !hip_stream_may_be_gone(stream->handle, stream->last_launch_ns) &&
          hip->stream_device(stream->handle) >= 0 && hip->is_capturing(stream->handle, &capturing) == 0 && !capturing;
 }
 
@@ -97,7 +107,7 @@ static bool can_be_synchronized(const Stream* stream, const Device* device) {
 /* The marker that a query adds is waited for under the claim, so that the application does not find it there. */
 static StreamState query(const Flush* flush, const Stream* stream, Device* device) {
   const HipRelease* release = &hip->release;
-  const uint64_t handle = !stream->handle && release->queries_default_stream_alone ? HIP_STREAM_LEGACY : stream->handle;
+  const uint64_t handle = !stream->handle && release->queries_default_stream_alone ? STREAM_LEGACY : stream->handle;
   const uint64_t deadline_ns = now_ns() + (stream->is_due ? PATIENCE_NS : 0);
   int result;
   while ((result = hip->query_stream(handle)) == HIP_ERROR_NOT_READY && now_ns() < deadline_ns) sleep_us(50);

@@ -1,5 +1,6 @@
 #include "hip/functions.h"
 
+#include "hip/agents.h"
 #include "record/signatures.h"
 
 /* Each line follows the function's member of hip_api_data_t, as far as it is recorded. Other functions are recorded by
@@ -27,7 +28,15 @@ static const char* const LINES[] = {
     "hipInit other u32:flags",
     "hipDeviceEnablePeerAccess other i32:peerDeviceId u32:flags",
     "hipModuleGetGlobal other *ptr:dptr *u64:bytes ptr:hmod text:name",
+    "hipGetSymbolAddress other *ptr:devPtr ptr:symbol",
+    "hipIpcOpenMemHandle other *ptr:devPtr",
+    "hipIpcCloseMemHandle other ptr:devPtr",
+    "hipMemPoolImportPointer other *ptr:dev_ptr ptr:mem_pool",
+    "hipExternalMemoryGetMappedBuffer other *ptr:devPtr ptr:extMem",
+    "hipGraphicsResourceGetMappedPointer other *ptr:devPtr *u64:size ptr:resource",
+    "hipHostGetDevicePointer query *ptr:devPtr ptr:hstPtr",
     "hipEventRecord other ptr:event stream:stream",
+    "hipEventRecordWithFlags other ptr:event stream:stream u32:flags",
     "hipStreamWaitEvent other stream:stream ptr:event u32:flags",
     "hipStreamAddCallback other stream:stream ptr:callback ptr:userData u32:flags",
     "hipLaunchHostFunc other stream:stream ptr:fn ptr:userData",
@@ -36,6 +45,14 @@ static const char* const LINES[] = {
     "hipStreamWriteValue32 other stream:stream ptr:ptr u32:value u32:flags",
     "hipStreamWriteValue64 other stream:stream ptr:ptr u64:value u32:flags",
     "hipMemPrefetchAsync other async ptr:dev_ptr u64:count i32:device stream:stream",
+    "hipMemPrefetchAsync_v2 other async ptr:dev_ptr u64:count +16 stream:stream",
+    "hipMemMapArrayAsync other async +160 u32:count stream:stream",
+    "hipStreamAttachMemAsync other async stream:stream ptr:dev_ptr u64:length u32:flags",
+    "hipStreamBatchMemOp other stream:stream u32:count",
+    "hipSignalExternalSemaphoresAsync other async +168 u32:numExtSems stream:stream",
+    "hipWaitExternalSemaphoresAsync other async +168 u32:numExtSems stream:stream",
+    "hipGraphicsMapResources other i32:count +20 stream:stream",
+    "hipGraphicsUnmapResources other i32:count +20 stream:stream",
     "hipGraphCreate other graph *handle:pGraph u32:flags",
     "hipGraphClone other graph *handle:pGraphClone ptr:originalGraph",
     "hipGraphDestroy other graph handle:graph",
@@ -51,23 +68,31 @@ static const char* const LINES[] = {
     "hipMalloc allocate *handle:ptr size:size",
     "hipExtMallocWithFlags allocate *handle:ptr size:sizeBytes u32:flags",
     "hipMallocAsync allocate async *handle:dev_ptr size:size stream:stream",
-    "hipMallocFromPoolAsync allocate async *handle:dev_ptr size:size ptr:mem_pool stream:stream",
-    "hipMallocManaged allocate *handle:dev_ptr size:size u32:flags",
+    "hipMallocFromPoolAsync allocate async any_device *handle:dev_ptr size:size ptr:mem_pool stream:stream",
+    "hipMallocManaged allocate managed *handle:dev_ptr size:size u32:flags",
     "hipMallocPitch allocate *handle:ptr *u64:pitch size:width size:height",
     "hipMemAllocPitch allocate *handle:dptr *u64:pitch size:widthInBytes size:height u32:elementSizeBytes",
+    "hipMalloc3D allocate *handle:pitchedDevPtr +24 size:extent.width size:extent.height size:extent.depth",
+    "hipMemMap allocate any_device handle:ptr size:size u64:offset",
     "hipFree free handle:ptr",
     "hipFreeAsync free async handle:dev_ptr stream:stream",
+    "hipMemUnmap free handle:ptr u64:size",
     "hipHostMalloc allocate_host *handle:ptr size:size u32:flags",
     "hipHostAlloc allocate_host *handle:ptr size:size u32:flags",
+    "hipExtHostAlloc allocate_host *handle:ptr size:size u32:flags",
     "hipMallocHost allocate_host *handle:ptr size:size",
     "hipMemAllocHost allocate_host *handle:ptr size:size",
     "hipHostRegister allocate_host handle:hostPtr size:sizeBytes u32:flags",
     "hipHostFree free_host handle:ptr",
     "hipFreeHost free_host handle:ptr",
     "hipHostUnregister free_host handle:hostPtr",
-    "hipDrvMemcpy2DUnaligned copy ptr:pCopy",
-    "hipDrvMemcpy3D copy ptr:pCopy",
-    "hipDrvMemcpy3DAsync copy async ptr:pCopy",
+    "hipDrvMemcpy2DUnaligned copy ptr:pCopy >+16 >from_type:srcMemoryType >from:srcHost >from:srcDevice >+32 "
+    ">to_type:dstMemoryType >to:dstHost >to:dstDevice >+16 >size:WidthInBytes >size:Height",
+    "hipDrvMemcpy3D copy ptr:pCopy >+32 >from_type:srcMemoryType >from:srcHost >from:srcDevice >+56 "
+    ">to_type:dstMemoryType >to:dstHost >to:dstDevice >+24 >size:WidthInBytes >size:Height >size:Depth",
+    "hipDrvMemcpy3DAsync copy async ptr:pCopy >+32 >from_type:srcMemoryType >from:srcHost >from:srcDevice >+56 "
+    ">to_type:dstMemoryType >to:dstHost >to:dstDevice >+24 >size:WidthInBytes >size:Height >size:Depth +184 "
+    "stream:stream",
     "hipMemcpy copy to:dst from:src size:sizeBytes kind:kind",
     "hipMemcpy2D copy to:dst u64:dpitch from:src u64:spitch size:width size:height kind:kind",
     "hipMemcpy2DArrayToArray copy ptr:dst u64:wOffsetDst u64:hOffsetDst ptr:src u64:wOffsetSrc u64:hOffsetSrc "
@@ -79,14 +104,22 @@ static const char* const LINES[] = {
     "hipMemcpy2DToArray copy ptr:dst u64:wOffset u64:hOffset from:src u64:spitch size:width size:height kind:kind",
     "hipMemcpy2DToArrayAsync copy async ptr:dst u64:wOffset u64:hOffset from:src u64:spitch size:width size:height "
     "kind:kind stream:stream",
-    "hipMemcpy3D copy ptr:p",
-    "hipMemcpy3DAsync copy async ptr:p u64:_ u64:_ u64:_ u64:_ u64:_ u64:_ u64:_ u64:_ u64:_ u64:_ u64:_ u64:_ u64:_ "
-    "u64:_ u64:_ u64:_ u64:_ u64:_ u64:_ u64:_ stream:stream",
+    "hipMemcpy3D copy ptr:p >array:srcArray >+24 >from:srcPtr.ptr >+24 >array:dstArray >+24 >to:dstPtr.ptr >+24 "
+    ">size:extent.width >size:extent.height >size:extent.depth >kind:kind",
+    "hipMemcpy3DAsync copy async ptr:p >array:srcArray >+24 >from:srcPtr.ptr >+24 >array:dstArray >+24 >to:dstPtr.ptr "
+    ">+24 >size:extent.width >size:extent.height >size:extent.depth >kind:kind +160 stream:stream",
+    "hipMemcpy3DBatchAsync copy async u64:numOps ptr:opList +136 stream:stream",
+    "hipMemcpy3DPeer copy device_to_device ptr:p >array:srcArray >+24 >from:srcPtr.ptr >+24 >i32:srcDevice "
+    ">array:dstArray >+24 >to:dstPtr.ptr >+24 >i32:dstDevice >size:extent.width >size:extent.height >size:extent.depth",
+    "hipMemcpy3DPeerAsync copy async device_to_device ptr:p >array:srcArray >+24 >from:srcPtr.ptr >+24 >i32:srcDevice "
+    ">array:dstArray >+24 >to:dstPtr.ptr >+24 >i32:dstDevice >size:extent.width >size:extent.height >size:extent.depth "
+    "+168 stream:stream",
     "hipMemcpyAsync copy async to:dst from:src size:sizeBytes kind:kind stream:stream",
     "hipMemcpyAtoA copy device_to_device ptr:dstArray u64:dstOffset ptr:srcArray u64:srcOffset size:ByteCount",
     "hipMemcpyAtoD copy device_to_device to:dstDevice ptr:srcArray u64:srcOffset size:ByteCount",
     "hipMemcpyAtoH copy device_to_host to:dst ptr:srcArray u64:srcOffset size:count",
     "hipMemcpyAtoHAsync copy async device_to_host to:dstHost ptr:srcArray u64:srcOffset size:ByteCount stream:stream",
+    "hipMemcpyBatchAsync copy async ptr:dsts +8 ptr:srcs +8 ptr:sizes +8 u64:count +72 stream:stream",
     "hipMemcpyDtoA copy device_to_device ptr:dstArray u64:dstOffset from:srcDevice size:ByteCount",
     "hipMemcpyDtoD copy device_to_device to:dst from:src size:sizeBytes",
     "hipMemcpyDtoDAsync copy async device_to_device to:dst from:src size:sizeBytes stream:stream",
@@ -99,9 +132,10 @@ static const char* const LINES[] = {
     "hipMemcpyHtoAAsync copy async host_to_device ptr:dstArray u64:dstOffset from:srcHost size:ByteCount stream:stream",
     "hipMemcpyHtoD copy host_to_device to:dst from:src size:sizeBytes",
     "hipMemcpyHtoDAsync copy async host_to_device to:dst from:src size:sizeBytes stream:stream",
-    "hipMemcpyParam2D copy ptr:pCopy",
-    "hipMemcpyParam2DAsync copy async ptr:pCopy u64:_ u64:_ u64:_ u64:_ u64:_ u64:_ u64:_ u64:_ u64:_ u64:_ u64:_ "
-    "u64:_ u64:_ u64:_ u64:_ u64:_ stream:stream",
+    "hipMemcpyParam2D copy ptr:pCopy >+16 >from_type:srcMemoryType >from:srcHost >from:srcDevice >+32 "
+    ">to_type:dstMemoryType >to:dstHost >to:dstDevice >+16 >size:WidthInBytes >size:Height",
+    "hipMemcpyParam2DAsync copy async ptr:pCopy >+16 >from_type:srcMemoryType >from:srcHost >from:srcDevice >+32 "
+    ">to_type:dstMemoryType >to:dstHost >to:dstDevice >+16 >size:WidthInBytes >size:Height +128 stream:stream",
     "hipMemcpyPeer copy device_to_device to:dst i32:dstDeviceId from:src i32:srcDeviceId size:sizeBytes",
     "hipMemcpyPeerAsync copy async device_to_device to:dst i32:dstDeviceId from:src i32:srcDevice size:sizeBytes "
     "stream:stream",
@@ -119,6 +153,12 @@ static const char* const LINES[] = {
     "hipMemsetAsync fill async ptr:dst i32:value size:sizeBytes stream:stream",
     "hipMemsetD16 fill x2 ptr:dest u16:value size:count",
     "hipMemsetD16Async fill async x2 ptr:dest u16:value size:count stream:stream",
+    "hipMemsetD2D16 fill x2 ptr:dst u64:dstPitch u16:value size:width size:height",
+    "hipMemsetD2D16Async fill async x2 ptr:dst u64:dstPitch u16:value size:width size:height stream:stream",
+    "hipMemsetD2D32 fill x4 ptr:dst u64:dstPitch u32:value size:width size:height",
+    "hipMemsetD2D32Async fill async x4 ptr:dst u64:dstPitch u32:value size:width size:height stream:stream",
+    "hipMemsetD2D8 fill ptr:dst u64:dstPitch u8:value size:width size:height",
+    "hipMemsetD2D8Async fill async ptr:dst u64:dstPitch u8:value size:width size:height stream:stream",
     "hipMemsetD32 fill x4 ptr:dest i32:value size:count",
     "hipMemsetD32Async fill async x4 ptr:dst i32:value size:count stream:stream",
     "hipMemsetD8 fill ptr:dest u8:value size:count",
@@ -138,7 +178,7 @@ static const char* const LINES[] = {
     "block:dimBlocks.x block:dimBlocks.y block:dimBlocks.z ptr:args ptr:_ shared64:sharedMemBytes stream:stream",
     "hipLaunchCooperativeKernel launch symbol:f grid:gridDim.x grid:gridDim.y grid:gridDim.z block:blockDimX.x "
     "block:blockDimX.y block:blockDimX.z ptr:kernelParams ptr:_ shared32:sharedMemBytes stream:stream",
-    "hipLaunchByPtr launch symbol:hostFunction",
+    "hipLaunchByPtr launch unknown_stream symbol:hostFunction",
     "hipGraphLaunch graph_launch graph ptr:graphExec stream:stream",
     "hipDeviceSynchronize sync",
     "hipStreamSynchronize sync stream:stream",
@@ -147,7 +187,10 @@ static const char* const LINES[] = {
     "hipModuleLoad module_load *handle:module text:fname",
     "hipModuleLoadData module_load *handle:module ptr:image",
     "hipModuleLoadDataEx module_load *handle:module ptr:image u32:numOptions ptr:options",
+    "hipLibraryLoadData module_load *handle:library ptr:code",
+    "hipLibraryLoadFromFile module_load *handle:library text:fileName",
     "hipModuleUnload module_unload handle:module",
+    "hipLibraryUnload module_unload handle:library",
     "hipStreamCreate stream_create *handle:stream",
     "hipStreamCreateWithFlags stream_create *handle:stream u32:flags",
     "hipStreamCreateWithPriority stream_create *handle:stream u32:flags i32:priority",
@@ -167,12 +210,15 @@ static const char* const LINES[] = {
     "hipGetDevicePropertiesR0000 query",
     "hipDeviceGetName query",
     "hipPointerGetAttributes query",
-    "hipLaunchKernelExC launch",
-    "hipDrvLaunchKernelEx launch",
-    "hipLaunchCooperativeKernelMultiDevice launch",
-    "hipModuleLaunchCooperativeKernelMultiDevice launch",
-    "hipExtLaunchMultiKernelMultiDevice launch",
+    "hipLaunchKernelExC launch ptr:config +56 symbol:fPtr >grid:gridDim.x >grid:gridDim.y >grid:gridDim.z "
+    ">block:blockDim.x >block:blockDim.y >block:blockDim.z >shared64:dynamicSmemBytes >stream:stream",
+    "hipDrvLaunchKernelEx launch ptr:config +56 function:f >grid:gridDimX >grid:gridDimY >grid:gridDimZ "
+    ">block:blockDimX >block:blockDimY >block:blockDimZ >shared32:sharedMemBytes >stream:hStream",
+    "hipLaunchCooperativeKernelMultiDevice launch unknown_stream ptr:launchParamsList +56 i32:numDevices u32:flags",
+    "hipModuleLaunchCooperativeKernelMultiDevice launch unknown_stream ptr:launchParamsList +56 u32:numDevices "
+    "u32:flags",
+    "hipExtLaunchMultiKernelMultiDevice launch unknown_stream ptr:launchParamsList +56 i32:numDevices u32:flags",
     NULL,
 };
 
-const FunctionTable HIP_FUNCTIONS = {"hip", ARGUMENTS_WITH_VALUES, LINES};
+const FunctionTable HIP_FUNCTIONS = {"hip", ARGUMENTS_WITH_VALUES, LINES, hip_memory_at};

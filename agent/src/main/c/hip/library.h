@@ -41,6 +41,9 @@ typedef struct {
   int (*child_graph)(uint64_t node, uint64_t* graph);
   int (*print_graph)(uint64_t graph, const char* path, unsigned flags);
   int (*hsa_system_info)(int attribute, uint64_t* value);
+  int (*hsa_visit_agents)(int (*visit)(uint64_t agent, void* data), void* data);
+  int (*hsa_agent_info)(uint64_t agent, int attribute, void* value);
+  int (*hsa_pointer_info)(uint64_t address, void* info, void* allocator, void* count, void* agents);
   DeviceQueries devices;
 
   /* The copies number their functions apart. This is added to make one numbering. */

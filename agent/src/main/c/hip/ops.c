@@ -3,6 +3,7 @@
 #include <errno.h>
 
 #include "base/settings.h"
+#include "hip/agents.h"
 #include "hip/api.h"
 #include "hip/clocks.h"
 #include "hip/graph_plans.h"
@@ -12,6 +13,7 @@
 #include "record/carriers.h"
 #include "record/launches.h"
 #include "record/signatures.h"
+#include "record/streams.h"
 #include "store/definitions.h"
 #include "store/format.h"
 #include "store/state.h"
@@ -59,6 +61,15 @@ static Direction direction_of(uint32_t command) {
   return command == COMMAND_WRITE || command == COMMAND_WRITE_RECTANGLE ? DIRECTION_HOST_TO_DEVICE : 0;
 }
 
+/* HIP runs a copy to or from another device's memory on that device's default stream. */
+static void place(const HipOp* record, uint64_t* fields) {
+  if (fields[FIELD_OP_KIND] != OP_COPY) fields[FIELD_OP_FROM_DEVICE] = fields[FIELD_OP_TO_DEVICE] = 0;
+  const uint16_t device = hip_device_of_node(record->node);
+  if (!device || device == fields[FIELD_DEVICE]) return;
+  fields[FIELD_DEVICE] = device;
+  if (fields[FIELD_OP_KIND] == OP_COPY) fields[FIELD_OP_STREAM] = STREAM_NULL;
+}
+
 static void write_op(uint32_t op, const HipOp* record) {
   Origin origin;
   launch_recall(record->correlation_id, &origin);
@@ -74,7 +85,7 @@ static void write_op(uint32_t op, const HipOp* record) {
   if (kind == OP_KERNEL) {
     fields[FIELD_NAME] = define_text(DEFINITION_NAME, reported.kernel_name);
   } else {
-    memset(&fields[FIELD_OP_GRID], 0, (OP_FIELD_COUNT - FIELD_OP_GRID) * sizeof *fields);
+    memset(&fields[FIELD_OP_GRID], 0, (FIELD_OP_FROM_DEVICE - FIELD_OP_GRID) * sizeof *fields);
   }
   /* HIP's own size and direction are often wrong, so they are used only where the call has none. A call's size goes
    * to its first op, so that sums are right when HIP splits the work. */
@@ -86,6 +97,7 @@ static void write_op(uint32_t op, const HipOp* record) {
     fields[FIELD_OP_BYTES] = 0;
   }
   if (kind == OP_COPY && !fields[FIELD_DIRECTION]) fields[FIELD_DIRECTION] = reported.direction;
+  place(record, fields);
   const uint64_t offset_ns = record->begin_ns ? hip_clock_offset_ns(record, fields[FIELD_BEGIN_NS]) : 0;
   launch_write_op(record->correlation_id, &origin, record->begin_ns + offset_ns, record->end_ns + offset_ns);
 }

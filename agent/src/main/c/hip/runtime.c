@@ -4,6 +4,7 @@
 
 #include "base/exit_gate.h"
 #include "base/settings.h"
+#include "hip/agents.h"
 #include "hip/clocks.h"
 #include "hip/compiler.h"
 #include "hip/errors.h"
@@ -42,6 +43,7 @@ FEW_CALLS void hip_runtime_check(void) {
     const HipOwnCall own = hip_own_call_begin();
     int version = 0;
     hip->version(&version);
+    if (hip_release_of(version).supported && !settings.annotate_only) hip_agents_find();
     hip_own_call_end(own);
     exit_gate_arm();
     hip_runtime_define(version);

@@ -1,6 +1,6 @@
 #include "hip/turns.h"
 
-#include "hip/api.h"
+#include "record/streams.h"
 
 /* Streams share slots by a hash, at the price of a needless wait now and then. */
 enum { SHARED_SLOT = 0, SLOTS = 1024, EVERY_SLOT = SLOTS, NO_SLOT = -1 };
@@ -14,7 +14,7 @@ static atomic_int claimed = NO_SLOT;
 static _Atomic uint64_t claimed_ns;
 
 static int slot_of(uint64_t stream) {
-  if (stream <= HIP_STREAM_PER_THREAD || stream == HIP_EVERY_STREAM) return SHARED_SLOT;
+  if (stream <= STREAM_PER_THREAD || stream == HIP_EVERY_STREAM) return SHARED_SLOT;
   return 1 + (int)(hash_mix(0, stream) % (SLOTS - 1));
 }
 
@@ -31,7 +31,7 @@ void hip_turn_begin(uint64_t stream, bool destroys) {
     calls[slot]--;
     while (must_wait(slot, destroys)) sleep_us(50);
   }
-  if (destroys && stream > HIP_STREAM_PER_THREAD) destroyed_ns[slot] = now_ns();
+  if (destroys && stream > STREAM_PER_THREAD) destroyed_ns[slot] = now_ns();
 }
 
 void hip_turn_end(uint64_t stream) { calls[slot_of(stream)]--; }

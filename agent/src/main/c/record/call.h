@@ -19,6 +19,10 @@ typedef struct {
   bool expects_op;
   /* How many ops will follow the first. Set once the launch is open. */
   uint32_t further_ops;
+  /* Only of a copy: whose memory it reads and writes, as FIELD_DEVICE has a device. */
+  uint16_t from_device, to_device;
+  /* The id of the stream that its work goes to. The back end sets it. */
+  uint64_t stream;
   uint64_t fields[LAYOUT_MAX_FIELDS];
 } Call;
 

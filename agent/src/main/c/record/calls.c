@@ -4,6 +4,7 @@
 #include "record/attribution.h"
 #include "record/call.h"
 #include "record/carriers.h"
+#include "record/copies.h"
 #include "record/launches.h"
 #include "record/memo.h"
 #include "record/memory_map.h"
@@ -13,38 +14,13 @@
 #include "store/rings.h"
 #include "store/windows.h"
 
-enum {
-  /* Threads take ids in blocks, so that they do not share a counter. */
-  ID_BLOCK = 1024,
-  /* HIP and CUDA number the kinds of copy alike: Direction's four from zero, then "find out from the pointers". */
-  COPY_KIND_DEFAULT = 4,
-};
+/* Threads take ids in blocks, so that they do not share a counter. */
+enum { ID_BLOCK = 1024 };
 
 static uint64_t next_correlation_id(Carrier* carrier) {
   static _Atomic uint64_t last_block;
   if (carrier->next_correlation_id % ID_BLOCK == 0) carrier->next_correlation_id = last_block++ * ID_BLOCK + 1;
   return carrier->next_correlation_id++;
-}
-
-SOME_CALLS static void describe_copy(const Signature* signature, uint64_t* fields) {
-  const uint64_t kind = signature->field_of[TYPE_KIND] ? argument(signature, fields, TYPE_KIND) : COPY_KIND_DEFAULT;
-  const bool has_ends = signature->field_of[TYPE_TO] || signature->field_of[TYPE_FROM];
-  /* An end that is not named is an array or a symbol. */
-  const MemoryKind to =
-      signature->field_of[TYPE_TO] ? memory_kind(argument(signature, fields, TYPE_TO)) : MEMORY_DEVICE;
-  const MemoryKind from =
-      signature->field_of[TYPE_FROM] ? memory_kind(argument(signature, fields, TYPE_FROM)) : MEMORY_DEVICE;
-  const bool sure = has_ends && (memory_map_is_complete() || (to != MEMORY_PAGEABLE && from != MEMORY_PAGEABLE));
-
-  uint64_t direction = signature->direction;
-  if (!direction && kind < COPY_KIND_DEFAULT) direction = DIRECTION_HOST_TO_HOST + kind;
-  if (!direction && sure) direction = DIRECTION_HOST_TO_HOST + (to == MEMORY_DEVICE) + 2 * (from == MEMORY_DEVICE);
-  fields[FIELD_DIRECTION] = direction;
-
-  if (sure && (direction == DIRECTION_HOST_TO_DEVICE || direction == DIRECTION_DEVICE_TO_HOST)) {
-    const MemoryKind host = direction == DIRECTION_HOST_TO_DEVICE ? from : to;
-    fields[FIELD_FLAGS] |= host == MEMORY_PAGEABLE ? FLAG_PAGEABLE : FLAG_PINNED;
-  }
 }
 
 static void describe_caller(const Caller* caller, Call* call) {
@@ -92,7 +68,7 @@ void call_read_arguments(Call* call, const void* arguments) {
   if (signature->category == CATEGORY_FREE || signature->category == CATEGORY_FREE_HOST) {
     memory_remove(argument(signature, fields, TYPE_HANDLE));
   }
-  if (call->traced && signature->category == CATEGORY_COPY) describe_copy(signature, fields);
+  if (call->traced && signature->category == CATEGORY_COPY) copy_describe(call);
 }
 
 void call_return(Call* call, const void* arguments) {
@@ -110,8 +86,12 @@ void call_set_result(Call* call, int result) {
 FEW_CALLS static void note_allocation(const Call* call) {
   const Signature* signature = call->signature;
   if (!call_succeeded(call)) return;
+  const MemoryKind kind = signature->category == CATEGORY_ALLOCATE_HOST ? MEMORY_PINNED
+                          : signature->is_managed                       ? MEMORY_MANAGED
+                                                                        : MEMORY_DEVICE;
+  const bool is_on_its_device = kind == MEMORY_DEVICE && !signature->is_on_any_device;
   memory_add(argument(signature, call->fields, TYPE_HANDLE), signature_bytes(signature, call->fields),
-             signature->category == CATEGORY_ALLOCATE ? MEMORY_DEVICE : MEMORY_PINNED);
+             (Memory){kind, is_on_its_device ? (uint16_t)call->fields[FIELD_DEVICE] : 0});
 }
 
 void call_finish(Carrier* carrier) {

@@ -9,5 +9,7 @@ typedef struct {
   int (*can_access_peer)(int* can, int device, int peer);
 } DeviceQueries;
 
+typedef void ArchitectureQuery(char* text, size_t size, int device);
+
 /* Only once the application has initialised the runtime. None of the queries makes a context. */
-void devices_describe(const char* runtime_name, const DeviceQueries* queries);
+void devices_describe(const char* runtime_name, const DeviceQueries* queries, ArchitectureQuery* ask_architecture);

@@ -19,7 +19,7 @@ typedef struct {
   _Atomic uint8_t state;
   uint8_t direction;
   bool has_op;
-  uint16_t flags, device;
+  uint16_t flags, device, from_device, to_device;
   /* The ops still to come. Until the call has returned, it is minus those that have come. */
   int32_t missing;
   uint32_t signature, path, thread_name, ranges, shared_bytes, grid[3], block[3];
@@ -29,7 +29,7 @@ typedef struct {
 _Static_assert(sizeof(Launch) == 128, "two cache lines");
 
 static Launch launches[SLOTS];
-static _Atomic uint64_t awaited_count;
+static _Atomic uint64_t awaited_count, unfinished_count;
 
 static LaunchState state_of(const Launch* launch) { return atomic_load_explicit(&launch->state, memory_order_relaxed); }
 
@@ -104,7 +104,9 @@ void launch_open(Call* call, uint64_t key, bool awaited) {
   launch->ranges = (uint32_t)fields[FIELD_RANGES];
   launch->device = (uint16_t)fields[FIELD_DEVICE];
   launch->direction = (uint8_t)fields[FIELD_DIRECTION];
-  launch->stream = argument(signature, fields, TYPE_STREAM);
+  launch->from_device = signature->category == CATEGORY_COPY ? call->from_device : 0;
+  launch->to_device = signature->category == CATEGORY_COPY ? call->to_device : 0;
+  launch->stream = call->stream;
   launch->bytes = signature_bytes(signature, fields);
   copy_dimensions(launch, signature, fields);
   spin_unlock(&launch->lock);
@@ -146,6 +148,8 @@ bool launch_recall(uint64_t key, Origin* origin) {
   fields[FIELD_RANGES] = launch->ranges;
   fields[FIELD_DEVICE] = launch->device;
   fields[FIELD_DIRECTION] = launch->direction;
+  fields[FIELD_OP_FROM_DEVICE] = launch->from_device;
+  fields[FIELD_OP_TO_DEVICE] = launch->to_device;
   fields[FIELD_OP_SIGNATURE] = launch->signature;
   fields[FIELD_OP_STREAM] = launch->stream;
   fields[FIELD_OP_BYTES] = launch->bytes;
@@ -162,6 +166,10 @@ void launch_write_op(uint64_t key, Origin* origin, uint64_t begin_ns, uint64_t e
   uint64_t* fields = origin->fields;
   const uint64_t call_begin_ns = fields[FIELD_BEGIN_NS];
   fields[FIELD_DURATION_NS] = begin_ns && end_ns > begin_ns ? end_ns - begin_ns : 0;
+  if (end_ns < begin_ns && fields[FIELD_OP_KIND] != OP_BARRIER) {
+    fields[FIELD_FLAGS] |= FLAG_NO_DURATION;
+    status_add(STATUS_OPS_WITHOUT_DURATION, 1);
+  }
   /* The runtime maps the GPU's clock to the host's only roughly. */
   if (begin_ns > call_begin_ns) fields[FIELD_BEGIN_NS] = begin_ns;
   if (call_begin_ns) {
@@ -186,6 +194,13 @@ void launch_write_op(uint64_t key, Origin* origin, uint64_t begin_ns, uint64_t e
   update(launch, state_of(launch), launch->missing - 1);
   spin_unlock(&launch->lock);
 }
+
+void launch_count_unfinished_op(uint64_t key) {
+  unfinished_count++;
+  settle(key, false, 0);
+}
+
+uint64_t launches_unreported(void) { return awaited_count + unfinished_count; }
 
 uint64_t launches_awaited(void) { return awaited_count; }
 
@@ -234,6 +249,8 @@ void launches_visit(const LaunchWait* wait, void (*visit)(const PendingLaunch* l
     const PendingLaunch pending = {.key = launch->key,
                                    .device = launch->device,
                                    .stream = launch->stream,
+                                   .from_device = launch->from_device,
+                                   .to_device = launch->to_device,
                                    .begin_ns = launch->begin_ns,
                                    .note = launch->note,
                                    .missing_ops = (uint64_t)launch->missing,

@@ -4,7 +4,7 @@
 #include "record/call.h"
 #include "store/format.h"
 
-enum { OP_FIELD_COUNT = FIELD_OP_REGISTERS + 1 };
+enum { OP_FIELD_COUNT = FIELD_OP_TO_DEVICE + 1 };
 
 /* HIP's keys are the probe's correlation ids. A runtime that numbers its own calls adds this to them. */
 #define LAUNCH_KEY_OF_OTHER_RUNTIME (UINT64_C(1) << 63)
@@ -35,6 +35,12 @@ bool launch_recall(uint64_t key, Origin* origin);
 /* Writes an op, and counts it off its call's. No op begins before its call. */
 void launch_write_op(uint64_t key, Origin* origin, uint64_t begin_ns, uint64_t end_ns);
 
+/* Counts an op that the runtime has said it will never report, and stops waiting for its call. */
+void launch_count_unfinished_op(uint64_t key);
+
+/* The number of those ops, and of the ones that are still to come. */
+uint64_t launches_unreported(void);
+
 /* The number of ops that are still to come. */
 uint64_t launches_awaited(void);
 
@@ -56,8 +62,10 @@ bool launches_are_due(LaunchWait* wait);
 void launches_give_up(const LaunchWait* wait);
 
 typedef struct {
-  /* The device is as in a record. */
+  /* The device and the stream are as in a record. */
   uint64_t key, device, stream, begin_ns, note, missing_ops;
+  /* Of a copy, the devices at its ends. */
+  uint16_t from_device, to_device;
   bool has_op, is_due;
 } PendingLaunch;
 

@@ -10,7 +10,7 @@ enum { MAX_REGIONS = 1 << 18 };
 typedef struct {
   uint64_t begin;
   uint64_t end;
-  MemoryKind kind;
+  Memory memory;
 } Region;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -32,8 +32,8 @@ static void remove_overlapping(const Region* key) {
   }
 }
 
-void memory_add(uint64_t address, uint64_t size, MemoryKind kind) {
-  const Region key = {address, address + size, kind};
+void memory_add(uint64_t address, uint64_t size, Memory memory) {
+  const Region key = {address, address + size, memory};
   if (!address || key.end <= key.begin) return;
   pthread_mutex_lock(&lock);
   remove_overlapping(&key);
@@ -55,12 +55,12 @@ FEW_CALLS void memory_remove(uint64_t address) {
   pthread_mutex_unlock(&lock);
 }
 
-MemoryKind memory_kind(uint64_t address) {
+Memory memory_at(uint64_t address) {
   pthread_mutex_lock(&lock);
   Region** found = tfind(&(Region){.begin = address, .end = address + 1}, &regions, compare);
-  const MemoryKind kind = found ? (*found)->kind : MEMORY_PAGEABLE;
+  const Memory memory = found ? (*found)->memory : (Memory){0};
   pthread_mutex_unlock(&lock);
-  return kind;
+  return memory;
 }
 
 bool memory_map_is_complete(void) { return !overflowed && !status_get(STATUS_GAP_BEFORE_HOOK); }

@@ -1,12 +1,28 @@
-/* Which addresses are device memory or pinned host memory, as seen in allocation calls. Asking the runtime instead
- * would change the application's last error. Any thread may call. */
+/* Which addresses are device memory or pinned host memory, as seen in allocation calls. Any thread may call. */
 #pragma once
 
-typedef enum { MEMORY_PAGEABLE, MEMORY_PINNED, MEMORY_DEVICE } MemoryKind;
+typedef enum {
+  MEMORY_UNKNOWN,
+  /* On the host, and not known to be either of the next two. */
+  MEMORY_HOST,
+  MEMORY_PAGEABLE,
+  MEMORY_PINNED,
+  MEMORY_MANAGED,
+  MEMORY_DEVICE,
+} MemoryKind;
 
-void memory_add(uint64_t address, uint64_t size, MemoryKind kind);
+typedef struct {
+  MemoryKind kind;
+  /* Whose it is, as a record has it: the ordinal plus one, or zero. */
+  uint16_t device;
+} Memory;
+
+/* Asks a runtime's driver about an address, in a way that the application cannot notice. */
+typedef Memory MemoryQuery(uint64_t address);
+
+void memory_add(uint64_t address, uint64_t size, Memory memory);
 void memory_remove(uint64_t address);
-MemoryKind memory_kind(uint64_t address);
+Memory memory_at(uint64_t address);
 
-/* False if allocations may have been missed, so that "pageable" only means "not seen". */
+/* False if allocations may have been missed. */
 bool memory_map_is_complete(void);

@@ -122,7 +122,6 @@ static void set_attribute(Signature* signature, const char* word, size_t length)
   if (direction >= 0) signature->direction = (uint8_t)(DIRECTION_HOST_TO_HOST + direction);
   if (*word == 'x') signature->element_bytes = (uint8_t)(word[1] - '0');
   signature->is_async |= is_word(word, length, "async");
-  signature->has_unknown_stream |= is_word(word, length, "unknown_stream");
   signature->is_managed |= is_word(word, length, "managed");
   signature->is_on_any_device |= is_word(word, length, "any_device");
 }
@@ -172,6 +171,7 @@ FEW_CALLS Signature* signature_create(const char* name, const FunctionTable* tab
            category + category_length);
 
   signature->element_bytes = 1;
+  signature->ask_memory = table->ask_memory;
   parse(signature, line, table->layout);
   signature->id = define_text(DEFINITION_SIGNATURE, line);
   signature->selected = settings.record_calls && settings_select(function);
@@ -225,4 +225,12 @@ uint64_t signature_bytes(const Signature* signature, const uint64_t* fields) {
     if (signature->parameters[i].type == TYPE_ARRAY && value) return 0;
   }
   return bytes;
+}
+
+bool signature_is_empty(const Signature* signature, const uint64_t* fields) {
+  if (!signature->field_of[TYPE_SIZE]) return false;
+  for (unsigned i = 0; i < signature->parameter_count; i++) {
+    if (signature->parameters[i].type == TYPE_SIZE && !fields[FIELD_CALL_ARGUMENTS + i]) return true;
+  }
+  return false;
 }

@@ -2,6 +2,7 @@
  * syntax. */
 #pragma once
 
+#include "record/memory_map.h"
 #include "store/format.h"
 
 typedef enum {
@@ -86,8 +87,6 @@ typedef struct {
   bool gives_work, runs_kernels;
   /* It may return before its work is done. */
   bool is_async;
-  /* Its work goes to streams that its arguments do not show. */
-  bool has_unknown_stream;
   /* What it allocates moves between the host and the devices; or may lie on another device than the call's. */
   bool is_managed, is_on_any_device;
   /* A bit for each parameter that is returned. */
@@ -96,6 +95,7 @@ typedef struct {
   uint8_t field_of[TYPE_COUNT];
   uint8_t parameter_count;
   Parameter parameters[LAYOUT_MAX_FIELDS - FIELD_CALL_ARGUMENTS];
+  MemoryQuery* ask_memory;
 } Signature;
 
 /* HIP's argument structures follow each output pointer with room for its value; CUPTI's do not. */
@@ -108,6 +108,7 @@ typedef struct {
   ArgumentLayout layout;
   /* They end with NULL. */
   const char* const* lines;
+  MemoryQuery* ask_memory;
 } FunctionTable;
 
 /* Builds the signature from the table's line for `name`, or else as a function of which only the name is known. Returns
@@ -129,3 +130,6 @@ static inline uint64_t argument(const Signature* signature, const uint64_t* fiel
 
 /* The size of an allocation, a copy or a fill, or zero if it is not known. */
 uint64_t signature_bytes(const Signature* signature, const uint64_t* fields);
+
+/* Whether one of its sizes is zero. */
+bool signature_is_empty(const Signature* signature, const uint64_t* fields);

@@ -29,6 +29,8 @@ import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * The probe writes the format in C and the reader reads it in Java; this holds the two together.
@@ -119,13 +121,38 @@ class ProbeFormatTest {
     }
   }
 
-  @Test
-  void everySignatureParsesAndNamesAnotherFunction() throws IOException {
-    List<String> lines = texts(source("hip/functions.c").replaceAll("const FunctionTable.*", ""));
+  /** Both parsers pass over what they do not know, so a misspelt word would go unnoticed. */
+  @ParameterizedTest
+  @ValueSource(strings = {"hip", "cuda"})
+  void everySignatureHasOnlyKnownWordsAndNamesAnotherFunction(String runtime) throws IOException {
+    List<String> lines =
+        texts(source(runtime + "/functions.c").replaceAll("(?s)const FunctionTable.*", ""));
+    String attribute =
+        anyOf(Signature.Trait.values())
+            + "|"
+            + anyOf(Direction.values())
+            + "|managed|any_device|x[24]|>?\\+\\d+";
+    String parameter = "[*>]?" + anyOf(ParameterType.values()) + ":[\\w.]+";
+    String line =
+        "\\w+(@\\d+)? "
+            + anyOf(ApiCall.Category.values())
+            + "( ("
+            + attribute
+            + "|"
+            + parameter
+            + "))*";
 
-    assertThat(lines).hasSizeGreaterThan(100);
-    assertThat(lines.stream().map(line -> Signature.parse(line).name())).doesNotHaveDuplicates();
-    // Java forgives what the probe's parser does not.
-    assertThat(lines).allMatch(line -> line.matches("hip\\w+ [a-z_]+( [*>]?[a-z0-9_]+(:\\S+)?)*"));
+    assertThat(lines).hasSizeGreaterThan(100).allMatch(each -> each.matches(line));
+    assertThat(lines.stream().map(each -> Signature.parse(each).name())).doesNotHaveDuplicates();
+    assertThat(lines)
+        .as("the vendors' names say which functions are asynchronous or belong to graphs")
+        .allMatch(
+            each -> Signature.parse(each).traits().equals(Signature.parseVersion1(each).traits()));
+  }
+
+  private static String anyOf(Enum<?>[] constants) {
+    return Stream.of(constants)
+        .map(each -> each.name().toLowerCase(Locale.ROOT))
+        .collect(joining("|", "(", ")"));
   }
 }

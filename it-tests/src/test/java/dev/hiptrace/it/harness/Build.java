@@ -75,6 +75,14 @@ public final class Build {
     return Path.of(found.succeeded().stdout().strip());
   }
 
+  /** Builds {@code agent/src/test/c/NAME.c} with the probe's sources, as a program. */
+  public static synchronized Path probeTool(String name) {
+    String target = "target/probe/" + name;
+    Output.of("env", "JAVA_HOME=" + JDK, "make", "-s", "-C", ROOT.resolve("agent"), target)
+        .succeeded();
+    return ROOT.resolve("agent").resolve(target);
+  }
+
   /** A code object with the kernels of {@code simulator/test/kernels.hip}. */
   public static synchronized Path kernels() {
     Path kernels = WORK.resolve("kernels.co");
