@@ -118,7 +118,7 @@ static void on_enter(Carrier* current, Callback* callback, const CuptiCall* data
     cuda_recording.last_untraced_id = data->correlation_id - 1;
 
   /* The driver has pushed our data out of the nearest cache. It comes back while the clock is read. */
-  attribution_prefetch(&caller, signature->id);
+  attribution_prefetch(&caller);
   Call* call = call_begin(&caller, signature);
   const Category category = signature->category;
   if (data->arguments) call_read_arguments(call, data->arguments);

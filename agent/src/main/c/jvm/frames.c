@@ -18,7 +18,7 @@ typedef struct {
 
 ptrdiff_t anchor_from_jni;
 
-static ptrdiff_t base_from_jni, anchor_in_wrapper;
+static ptrdiff_t base_from_jni, anchor_in_wrapper, position_from_fp;
 
 static bool anchor_has(const char* field, size_t offset) {
   return vm_field_offset("JavaFrameAnchor", field) == (ptrdiff_t)offset;
@@ -34,6 +34,10 @@ void frames_connect(void) {
       !code_cache_connect()) {
     return;
   }
+  jint version = 0;
+  (*jvmti)->GetVersionNumber(jvmti, &version);
+  const bool is_jdk_8 = (version & JVMTI_VERSION_MASK_MAJOR) >> JVMTI_VERSION_SHIFT_MAJOR == 1;
+  position_from_fp = is_jdk_8 ? POSITION_ON_JDK_8 : POSITION;
   base_from_jni = jvm_thread_from_jni + base;
   anchor_from_jni = jvm_thread_from_jni + anchor;
 #endif
@@ -51,17 +55,19 @@ static const uint64_t* take_pointer(Listing* listing, const uint64_t* word) {
   return (const uint64_t*)take(listing, word);
 }
 
-/* `link` is where the frame has saved its caller's fp. Compiled code keeps any value in that register. */
+/* `link` is where the frame has saved its caller's fp. Compiled code keeps any value in that register, and gets
+ * no fp here. */
 static Anchor caller_at(Listing* listing, const uint64_t* link, const uint64_t* sp) {
   const uint64_t pc = take(listing, link + RETURN_ADDRESS);
   return (Anchor){sp, pc, code_at(pc).kind == CODE_COMPILED ? NULL : take_pointer(listing, link + SAVED_FP)};
 }
 
+/* The position is the address of a bytecode, and so names the method too, unless that is native. */
 static Anchor caller_of_interpreted(Listing* listing, const uint64_t* fp) {
-  take(listing, fp + METHOD);
-  take(listing, fp + POSITION_ON_JDK_8);
-  take(listing, fp + POSITION);
-  return caller_at(listing, fp, take_pointer(listing, fp + CALLER_SP));
+  if (!take(listing, fp + position_from_fp)) take(listing, fp + METHOD);
+  Anchor caller = caller_at(listing, fp, fp + FRAME_END);
+  if (!caller.fp) caller.sp = take_pointer(listing, fp + CALLER_SP);
+  return caller;
 }
 
 /* The JVM notes no pc where it is the word below sp. */

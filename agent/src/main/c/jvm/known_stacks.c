@@ -6,10 +6,10 @@
 enum { MAX_BRANCHES = 32, MAX_WORDS_OF_ONE = 1 << 13 };
 
 static uint64_t first_key(const Anchor* anchor, uint64_t salt) {
-  return hash_mix(salt + (uint64_t)anchor->sp + (anchor->pc << 20), (uint64_t)anchor->fp << 12) | 1;
+  return (salt + (uint64_t)anchor->sp + (anchor->pc << 24) + ((uint64_t)anchor->fp << 44)) * 0x9e3779b97f4a7c15u | 1;
 }
 
-static size_t home_of(uint64_t key) { return (key >> 40) % MAX_KNOWN_STACKS; }
+static size_t home_of(uint64_t key) { return key / (UINT64_MAX / MAX_KNOWN_STACKS + 1); }
 
 /* Returns the key's entry, or the empty one where it belongs. */
 static KnownStack* entry_of(KnownStacks* known, uint64_t key) {
@@ -22,8 +22,8 @@ static KnownStack* entry_of(KnownStacks* known, uint64_t key) {
 static KnownStack* search(KnownStacks* known, const uint64_t* top, uint64_t* key) {
   for (int branch = 0; branch < MAX_BRANCHES; branch++) {
     KnownStack* stack = entry_of(known, *key);
-    const uint32_t end = stack->first_word + stack->word_count;
-    uint32_t word = stack->first_word;
+    size_t word = stack->first_word;
+    const size_t end = word + stack->word_count;
     while (word < end && top[known->positions[word]] == known->values[word]) word++;
     if (word == end) return stack;
     *key = hash_mix(*key + word, top[known->positions[word]]) | 1;
@@ -31,11 +31,32 @@ static KnownStack* search(KnownStacks* known, const uint64_t* top, uint64_t* key
   return NULL;
 }
 
+static bool has_words(const KnownStacks* known, const KnownStack* stack, const uint64_t* top) {
+  const uint32_t* positions = &known->positions[stack->first_word];
+  const uint64_t* values = &known->values[stack->first_word];
+  uint64_t differences = 0;
+  for (size_t word = stack->word_count; word--;) differences |= top[positions[word]] ^ values[word];
+  return !differences;
+}
+
+SOME_CALLS static KnownStack* find_unexpected(KnownStacks* known, const uint64_t* top, uint64_t key) {
+  KnownStack* stack = search(known, top, &key);
+  if (!stack || !stack->key) return NULL;
+  known->last = known->stacks[known->last].next = (uint16_t)(stack - known->stacks);
+  known->expected = stack->next;
+  return stack;
+}
+
+/* A loop meets its stacks in the same order each time, so the expected one is tried before the tree is searched. */
 KnownStack* known_stacks_find(KnownStacks* known, JNIEnv* jni, uint64_t salt) {
   const Anchor* anchor = frames_anchor(jni);
   if (!anchor) return NULL;
-  KnownStack* stack = search(known, anchor->sp, &(uint64_t){first_key(anchor, salt)});
-  return stack && stack->key ? stack : NULL;
+  const uint64_t key = first_key(anchor, salt);
+  KnownStack* stack = &known->stacks[known->expected];
+  if (stack->first_key != key || !has_words(known, stack, anchor->sp)) return find_unexpected(known, anchor->sp, key);
+  known->last = known->expected;
+  known->expected = stack->next;
+  return stack;
 }
 
 KnownStack* known_stacks_add(KnownStacks* known, JNIEnv* jni, uint64_t salt) {
@@ -50,13 +71,11 @@ KnownStack* known_stacks_add(KnownStacks* known, JNIEnv* jni, uint64_t salt) {
   KnownStack* stack = count ? search(known, anchor->sp, &key) : NULL;
   if (!stack || stack->key) return stack;
   for (size_t word = first; word < first + count; word++) known->values[word] = anchor->sp[known->positions[word]];
-  *stack = (KnownStack){.key = key, .first_word = first, .word_count = (uint16_t)count};
+  *stack = (KnownStack){
+      .key = key, .first_key = first_key(anchor, salt), .first_word = first, .word_count = (uint16_t)count};
   known->word_count += (uint32_t)count;
   known->stack_count++;
   return stack;
 }
 
-void known_stacks_prefetch(const KnownStacks* known, JNIEnv* jni, uint64_t salt) {
-  const Anchor* anchor = frames_anchor(jni);
-  if (anchor) __builtin_prefetch(&known->stacks[home_of(first_key(anchor, salt))]);
-}
+void known_stacks_prefetch(const KnownStacks* known) { __builtin_prefetch(&known->stacks[known->expected]); }

@@ -47,6 +47,8 @@ void stacks_class_will_change(void) {
   generation += 2;
 }
 
+uint64_t stacks_last_foreign_change(void) { return atomic_load_explicit(&foreign_change_end_ns, memory_order_relaxed); }
+
 /* A changed method keeps its id, so while one may be changing no line is taken from an earlier walk. */
 static uint64_t lines_salt(void) {
   const uint64_t end_ns = foreign_change_end_ns, time_ns = end_ns ? now_ns() : 0;

@@ -33,5 +33,8 @@ void stacks_set_changing(bool changing);
 /* Called for each class that anyone redefines, as a debugger does in a hot swap. */
 void stacks_class_will_change(void);
 
+/* Changes with each of those. The agent's own changes keep every line as it was. */
+uint64_t stacks_last_foreign_change(void);
+
 /* `skipped` counts innermost frames of the application's to leave out. */
 Path stacks_walk(JNIEnv* jni, WalkCache* cache, unsigned skipped);

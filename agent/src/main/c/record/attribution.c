@@ -20,6 +20,10 @@ enum {
    * left this many calls without one. */
   SPOT_CHECK_CALLS = 16,
   SPOT_CHECK_CHARGE = 8,
+  /* The first walk of a stack spares all later ones, so it is charged only this part of its cost. */
+  FIRST_WALK_DISCOUNT = 4,
+  /* What a thread may owe for walks of stacks that it does not know. */
+  RESERVE_NS = MAX_CREDIT_NS / 2,
   /* A walk that took longer was held up, by a GC or for want of a CPU. */
   MAX_WALK_NS = 250000,
   FIRST_DOUBT = 1024,
@@ -47,20 +51,23 @@ FEW_CALLS static void publish(uint32_t path) {
   if (index == MAX_GPU_PATHS) notice("more than %d paths lead to a GPU; later ones get no new scopes", MAX_GPU_PATHS);
 }
 
-/* The chain is a hash already. A virtual thread's stack does not depend on its carrier, and a carrier's next platform
- * thread starts afresh. */
-static uint64_t key_of(const Caller* caller, uint64_t kind) {
-  const uint64_t scopes = caller->thread->chain + (uint64_t)caller->carrier->tid * (CHAIN_DEPTH_MASK + 1);
-  return (scopes + stacks_generation() * 0xbf58476d1ce4e5b9u + kind * 0x94d049bb133111ebu) | UINT64_C(1) << 63;
+/* The chain is a hash already. It does not decide which stack this is, but saves comparing with most others. */
+static uint64_t salt_of(const Caller* caller, uint64_t kind) {
+  return caller->thread->chain + stacks_last_foreign_change() + kind * 0x94d049bb133111ebu;
+}
+
+/* A virtual thread's stack does not depend on its carrier, and a carrier's next platform thread starts afresh. */
+static uint64_t chain_key_of(const Caller* caller, uint64_t salt) {
+  return hash_mix(hash_mix(salt, stacks_generation()), (uint64_t)caller->carrier->tid) | 1;
 }
 
 static Chain* set_of(Memo* memo, uint64_t key) {
   return &memo->chains[(key >> 48) % (COUNT_OF(memo->chains) / WAYS) * WAYS];
 }
 
-void attribution_prefetch(const Caller* caller, uint64_t kind) {
+void attribution_prefetch(const Caller* caller) {
   const KnownStacks* stacks = caller->carrier->memo.stacks;
-  if (stacks && caller->jni) known_stacks_prefetch(stacks, caller->jni, key_of(caller, kind));
+  if (stacks) known_stacks_prefetch(stacks);
 }
 
 /* Returns the key's entry, or the one to replace. */
@@ -79,7 +86,7 @@ static bool has_credit(const Memo* memo, uint64_t time_ns, int64_t credit_ns) {
 /* Neither credit nor debt grows past the limit. */
 static void charge(Memo* memo, uint64_t time_ns, int64_t cost_ns) {
   const int64_t earliest_ns = (int64_t)time_ns - (int64_t)MAX_CREDIT_NS * WALK_SHARE;
-  const int64_t latest_ns = (int64_t)time_ns + (int64_t)MAX_CREDIT_NS * WALK_SHARE;
+  const int64_t latest_ns = (int64_t)time_ns + (int64_t)(RESERVE_NS + MAX_WALK_NS) * WALK_SHARE;
   const int64_t even_at_ns = (memo->even_at_ns > earliest_ns ? memo->even_at_ns : earliest_ns) + cost_ns * WALK_SHARE;
   memo->even_at_ns = even_at_ns < latest_ns ? even_at_ns : latest_ns;
 }
@@ -96,18 +103,20 @@ static void remember_chain(Chain* chain, uint64_t key, uint32_t path) {
   chain->path = path;
 }
 
-static void remember_stack(Memo* memo, JNIEnv* jni, uint64_t key, KnownStack* stack, Path path, bool is_scoped) {
+/* Returns whether the stack will be recognised. */
+static bool remember_stack(Memo* memo, JNIEnv* jni, uint64_t salt, KnownStack* stack, Path path, bool is_scoped) {
   if (!memo->stacks) memo->stacks = calloc(1, sizeof *memo->stacks);
-  if (!stack && memo->stacks) stack = known_stacks_add(memo->stacks, jni, key);
-  if (!stack) return;
+  if (!stack && memo->stacks) stack = known_stacks_add(memo->stacks, jni, salt);
+  if (!stack) return false;
   stack->path = path.id;
   stack->is_truncated = path.truncated;
   stack->is_scoped = is_scoped;
+  return true;
 }
 
 /* One question for a path. */
 typedef struct {
-  uint64_t key, time_ns;
+  uint64_t salt, time_ns;
   unsigned skipped;
   /* A wrong guess would be worse than a walk beyond the budget. */
   bool is_needed;
@@ -120,9 +129,15 @@ FEW_CALLS static Attribution walk(const Caller* caller, const Question* question
   const bool is_spot_check = stack && (stack->is_scoped || memo->calls_since_walk >= SPOT_CHECK_CALLS);
   const Path path = stacks_walk(caller->jni, &caller->carrier->walks, question->skipped);
   const bool is_scoped = path.app_frames == (caller->thread->chain & CHAIN_DEPTH_MASK);
-  remember_chain(find_chain(memo, question->key, time_ns), question->key, path.id);
-  if (settings.stacks != STACKS_ALL) remember_stack(memo, caller->jni, question->key, stack, path, is_scoped);
-  charge(memo, time_ns, (int64_t)MIN(now_ns() - time_ns, MAX_WALK_NS) * (is_spot_check ? SPOT_CHECK_CHARGE : 1));
+  const uint64_t key = chain_key_of(caller, question->salt);
+  remember_chain(find_chain(memo, key, time_ns), key, path.id);
+  const bool is_kept =
+      settings.stacks != STACKS_ALL && remember_stack(memo, caller->jni, question->salt, stack, path, is_scoped);
+  const int64_t cost_ns = (int64_t)MIN(now_ns() - time_ns, MAX_WALK_NS);
+  charge(memo, time_ns,
+         is_spot_check       ? cost_ns * SPOT_CHECK_CHARGE
+         : is_kept && !stack ? cost_ns / FIRST_WALK_DISCOUNT
+                             : cost_ns);
   memo->calls_since_walk = 0;
   if (question->is_needed && !has_credit(memo, time_ns, 0) && !is_scoped) strain++;
   return (Attribution){path.id, FLAG_WALKED | (path.truncated ? 0 : FLAG_PATH_EXACT)};
@@ -131,9 +146,10 @@ FEW_CALLS static Attribution walk(const Caller* caller, const Question* question
 /* A thread may go deepest into its credit for a stack that it does not know. */
 SOME_CALLS static Attribution attribute_unknown(const Caller* caller, const Question* question) {
   Memo* memo = &caller->carrier->memo;
-  const Chain* chain = find_chain(memo, question->key, question->time_ns);
-  const bool can_infer = chain->key == question->key && !chain->doubt;
-  if (caller->jni && (has_credit(memo, question->time_ns, -MAX_CREDIT_NS / 2) || settings.stacks == STACKS_ALL ||
+  const uint64_t key = chain_key_of(caller, question->salt);
+  const Chain* chain = find_chain(memo, key, question->time_ns);
+  const bool can_infer = chain->key == key && !chain->doubt;
+  if (caller->jni && (has_credit(memo, question->time_ns, -RESERVE_NS) || settings.stacks == STACKS_ALL ||
                       (question->is_needed && !can_infer))) {
     return walk(caller, question, NULL);
   }
@@ -144,12 +160,12 @@ SOME_CALLS static Attribution attribute_unknown(const Caller* caller, const Ques
 static Attribution attribute(const Caller* caller, uint64_t kind, uint64_t time_ns, unsigned skipped, bool needed) {
   if (!caller->is_java || settings.stacks == STACKS_OFF) return (Attribution){0};
   Memo* memo = &caller->carrier->memo;
-  const uint64_t key = key_of(caller, kind);
-  KnownStack* stack = caller->jni && memo->stacks ? known_stacks_find(memo->stacks, caller->jni, key) : NULL;
-  if (!stack) return attribute_unknown(caller, &(Question){key, time_ns, skipped, needed});
+  const uint64_t salt = salt_of(caller, kind);
+  KnownStack* stack = caller->jni && memo->stacks ? known_stacks_find(memo->stacks, caller->jni, salt) : NULL;
+  if (!stack) return attribute_unknown(caller, &(Question){salt, time_ns, skipped, needed});
   /* Frames that lack scopes are walked for longer, which strains the budget and so gets them scopes. */
   if (has_credit(memo, time_ns, stack->is_scoped ? MAX_CREDIT_NS / 2 : 0)) {
-    return walk(caller, &(Question){key, time_ns, skipped, needed}, stack);
+    return walk(caller, &(Question){salt, time_ns, skipped, needed}, stack);
   }
   memo->calls_since_walk++;
   return (Attribution){stack->path, stack->is_truncated ? 0 : FLAG_PATH_EXACT};

@@ -9,7 +9,7 @@
 Attribution attribute_call(const Caller* caller, uint64_t kind, uint64_t time_ns);
 
 /* Starts to fetch what attribute_call will need. */
-void attribution_prefetch(const Caller* caller, uint64_t kind);
+void attribution_prefetch(const Caller* caller);
 
 /* For a range or a mark, which is not worth a walk beyond the budget. `skipped` is as for stacks_walk. */
 Attribution attribute_range(const Caller* caller, uint64_t kind, uint64_t time_ns, unsigned skipped);

@@ -30,6 +30,7 @@ public final class CallerRule {
           "jcuda.",
           "org.bytedeco.",
           "org.lwjgl.",
+          "uk.ac.manchester.tornado.",
           "io.netty.",
           "io.opentelemetry.",
           "org.apache.maven.surefire.",
