@@ -5,12 +5,13 @@
 #include "base/exit_gate.h"
 #include "hip/api.h"
 #include "hip/errors.h"
+#include "hip/host_waits.h"
 #include "hip/library.h"
 #include "record/carriers.h"
 #include "record/streams.h"
 
 typedef struct {
-  atomic_bool is_running;
+  atomic_bool is_running, was_put_off;
   HipLibrary* copy;
   int device;
 } Sync;
@@ -31,7 +32,8 @@ static void* synchronize(void* argument) {
   if (exit_gate_enter()) {
     void* memory;
     hip->exchange_capture_mode(&(int){HIP_CAPTURE_RELAXED});
-    if (hip->set_device(sync->device) == 0 && hip->allocate_host(&memory, 1, 0) == 0) hip->free_host(memory);
+    sync->was_put_off = hip->set_device(sync->device) != 0 || hip_host_waits_remain(sync->device);
+    if (!sync->was_put_off && hip->allocate_host(&memory, 1, 0) == 0) hip->free_host(memory);
     exit_gate_leave();
   }
   sync->is_running = false;
@@ -56,6 +58,7 @@ void hip_sync_start(int device) {
   }
   Sync* sync = sync_of(device);
   if (!sync || atomic_exchange(&sync->is_running, true)) return;
+  sync->was_put_off = false;
   sync->copy = hip;
   sync->device = device;
   pthread_t thread;
@@ -69,6 +72,11 @@ void hip_sync_start(int device) {
 bool hip_sync_is_running(int device) {
   const Sync* sync = sync_of(device);
   return sync && sync->is_running;
+}
+
+bool hip_sync_was_put_off(int device) {
+  const Sync* sync = sync_of(device);
+  return sync && sync->was_put_off;
 }
 
 /* HIP waits for a stream's work as the last holder lets go, and that would not be this call. */

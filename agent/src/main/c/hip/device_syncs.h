@@ -6,6 +6,9 @@ void hip_sync_start(int device);
 
 bool hip_sync_is_running(int device);
 
+/* The last one did nothing, since a stream was waiting for the application. */
+bool hip_sync_was_put_off(int device);
+
 /* A running sync holds on to the device's streams. These keep the two calls from overtaking work because of that. */
 void hip_sync_before_destroy(uint64_t stream);
 void hip_sync_before_reset(void);

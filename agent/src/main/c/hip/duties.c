@@ -3,6 +3,7 @@
 #include "base/settings.h"
 #include "hip/device_syncs.h"
 #include "hip/graphs.h"
+#include "hip/host_waits.h"
 #include "hip/turns.h"
 #include "record/call.h"
 #include "store/format.h"
@@ -16,6 +17,10 @@ static const struct {
     {"hipStreamBeginCapture", HIP_DUTY_TAKE_TURN},
     /* Waiting for a captured event makes a stream join the capture. */
     {"hipStreamWaitEvent", HIP_DUTY_TAKE_TURN},
+    {"hipStreamWaitValue", HIP_DUTY_HOST_WAIT},
+    {"hipStreamBatchMemOp", HIP_DUTY_HOST_WAIT},
+    {"hipStreamAddCallback", HIP_DUTY_HOST_WAIT},
+    {"hipLaunchHostFunc", HIP_DUTY_HOST_WAIT},
     {"hipStreamDestroy", HIP_DUTY_STREAM_DESTROY},
     {"hipDeviceReset", HIP_DUTY_RESET},
     {"hipGraphLaunch", HIP_DUTY_GRAPH_LAUNCH},
@@ -48,8 +53,13 @@ SOME_CALLS void hip_duty_begin(HipDuty duty, Call* call, const void* arguments) 
     case HIP_DUTY_TAKE_TURN:
       hip_turn_begin(stream_of(duty, arguments), false);
       break;
+    case HIP_DUTY_HOST_WAIT:
+      hip_turn_begin(stream_of(duty, arguments), false);
+      hip_host_wait_add(stream_of(duty, arguments));
+      break;
     case HIP_DUTY_STREAM_DESTROY:
       hip_turn_begin(stream_of(duty, arguments), true);
+      hip_host_wait_remove(stream_of(duty, arguments));
       hip_sync_before_destroy(stream_of(duty, arguments));
       break;
     case HIP_DUTY_RESET:
@@ -70,6 +80,7 @@ SOME_CALLS void hip_duty_begin(HipDuty duty, Call* call, const void* arguments) 
 SOME_CALLS void hip_duty_end(HipDuty duty, Call* call, const void* arguments) {
   switch (duty) {
     case HIP_DUTY_TAKE_TURN:
+    case HIP_DUTY_HOST_WAIT:
     case HIP_DUTY_STREAM_DESTROY:
     case HIP_DUTY_RESET:
       hip_turn_end(stream_of(duty, arguments));

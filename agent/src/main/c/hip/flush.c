@@ -139,7 +139,7 @@ static bool synchronize(int device) {
   const uint64_t deadline_ns = now_ns() + SYNC_CLAIM_NS;
   while (hip_sync_is_running(device) && now_ns() < deadline_ns) sleep_us(50);
   hip_claim_end();
-  return true;
+  return !hip_sync_was_put_off(device);
 }
 
 /* Returns whether uncounted ops may still be on their way. */

@@ -33,6 +33,7 @@ public final class Flushes {
       case "destroy" -> flushes.besideDestroys();
       case "reset" -> flushes.besideResets();
       case "held" -> flushes.destroyWhileDeviceIsSynchronized();
+      case "gated" -> flushes.besideWaitingStream();
       default -> throw new IllegalArgumentException(arguments[0]);
     }
     Hiptrace.flush();
@@ -82,6 +83,18 @@ public final class Flushes {
     launchAndRecord(stream);
     Hip.launch(kernel, later);
     Hip.call("hipStreamSynchronize", later);
+  }
+
+  /** Only a sync gets the kernel, and it would hold the lock of the stream that waits. */
+  private void besideWaitingStream() {
+    MemorySegment gate = MemorySegment.ofAddress(Hip.create("hipHostMalloc", 4, 0)).reinterpret(4);
+    gate.set(JAVA_INT, 0, 0);
+    Hip.launch(kernel, PER_THREAD_STREAM);
+    Hip.call("hipStreamWaitValue32", stream, gate.address(), 1, 0, -1);
+    Hiptrace.flush();
+    Hip.launch(kernel, stream);
+    gate.set(JAVA_INT, 0, 1);
+    Hip.launch(kernel, PER_THREAD_STREAM);
   }
 
   private void besideDestroys() throws InterruptedException {

@@ -45,6 +45,11 @@ class FlushesTest {
   }
 
   @OnHipReleases(from = "7")
+  void aStreamThatWaitsForTheApplicationStaysUsable(String version) {
+    assertThat(run("gated", version).kernels()).hasSize(3);
+  }
+
+  @OnHipReleases(from = "7")
   void aDestroyWaitsForItsStreamWhileAFlushIsStuck(String version) {
     assertThat(run("held", version).output().stdout()).isEqualTo("done true\n");
   }
