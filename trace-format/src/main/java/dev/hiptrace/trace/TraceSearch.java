@@ -38,7 +38,7 @@ final class TraceSearch {
 
   private final Consumer<? super IOException> failures;
   private final List<Trace> traces = new ArrayList<>();
-  private final Set<Path> visited = new HashSet<>();
+  private final Set<Object> visited = new HashSet<>();
 
   private TraceSearch(Consumer<? super IOException> failures) {
     this.failures = failures;
@@ -62,7 +62,7 @@ final class TraceSearch {
   /** Returns whether the folder is accounted for, by a trace or by a failure. */
   private boolean visit(Path folder) {
     try {
-      if (!visited.add(folder.toRealPath())) {
+      if (!visited.add(identityOf(folder))) {
         return true;
       }
       if (Status.isPresentIn(folder)) {
@@ -91,10 +91,9 @@ final class TraceSearch {
 
   private boolean visitEntry(Path folder, Path entry) {
     try {
-      // A link to a folder further up would bring in other jobs' traces.
       return Files.readAttributes(entry, BasicFileAttributes.class).isDirectory()
           && !entry.endsWith(ARCHIVE_SHADOW)
-          && !folder.toRealPath().startsWith(entry.toRealPath())
+          && !isLinkToAFolderFurtherUp(folder, entry)
           && visit(entry);
     } catch (IOException e) {
       if (Files.isSymbolicLink(entry)) {
@@ -106,6 +105,25 @@ final class TraceSearch {
       }
       return true;
     }
+  }
+
+  /** A folder reached through {@code /proc/PID/root}, as in a container, has no real path here. */
+  private static Object identityOf(Path folder) throws IOException {
+    Object inode = Files.readAttributes(folder, BasicFileAttributes.class).fileKey();
+    return inode != null ? inode : folder.toRealPath();
+  }
+
+  /** Following one would bring in other jobs' traces. */
+  private static boolean isLinkToAFolderFurtherUp(Path folder, Path entry) throws IOException {
+    if (!Files.isSymbolicLink(entry)) {
+      return false;
+    }
+    for (Path above = folder; !Files.isSameFile(above, entry); above = above.resolve("..")) {
+      if (Files.isSameFile(above, above.resolve(".."))) {
+        return false;
+      }
+    }
+    return true;
   }
 
   private static List<Path> entries(Path folder) throws IOException {
