@@ -73,6 +73,13 @@ class CopiesAndStreamsTest {
   }
 
   @OnHipReleases(from = "6.3.3")
+  void memoryFromAStreamsPoolIsOnTheDevice(String version) {
+    assertThat(ways(version, "pooled"))
+        .containsExactlyInAnyOrder(
+            "1 HOST_TO_DEVICE pageable", "2 DEVICE_TO_DEVICE", "3 DEVICE_TO_HOST pinned");
+  }
+
+  @OnHipReleases(from = "6.3.3")
   void aCopyHasTheDeviceThatRanItAndThoseAtItsEnds(String version) throws IOException {
     // The ordinals are then not in the driver's order.
     Recorded run =

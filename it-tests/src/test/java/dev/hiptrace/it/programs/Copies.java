@@ -22,6 +22,7 @@ public final class Copies {
       case "kinds" -> withWrongKinds(device, pinned, pageable);
       case "structures" -> inStructures(device, pinned, pageable);
       case "variable" -> ofVariable(device, pageable);
+      case "pooled" -> ofPooledMemory(pinned, pageable);
       default -> betweenDevices(device, pageable);
     }
     Hip.call("hipDeviceSynchronize");
@@ -65,6 +66,15 @@ public final class Copies {
             ARENA.allocateFrom("counter").address());
     Hip.call("hipMemcpy", device, variable, 4, Hip.DEFAULT_KIND);
     Hip.call("hipMemcpy", pageable, variable, 3, Hip.DEFAULT_KIND);
+  }
+
+  private static void ofPooledMemory(long pinned, long pageable) {
+    long stream = Hip.nonBlockingStream();
+    long pooled = Hip.create("hipMallocAsync", 4096, stream);
+    Hip.call("hipMemcpyAsync", pooled, pageable, 1, Hip.DEFAULT_KIND, stream);
+    Hip.call("hipMemcpyAsync", pooled + 64, pooled, 2, Hip.DEFAULT_KIND, stream);
+    Hip.call("hipMemcpyAsync", pinned, pooled + 64, 3, Hip.DEFAULT_KIND, stream);
+    Hip.call("hipFreeAsync", pooled, stream);
   }
 
   private static void betweenDevices(long onFirst, long pageable) {
