@@ -16,7 +16,7 @@ check_probe() {
 check_on_a_gpu() {
   if [[ -w /dev/nvidiactl ]]; then
     "$root/scripts/gpu-bundle"
-    "$root/target/hiptrace-gpu/run" check
+    OLD_JAVA_HOME=$("$root/scripts/jdk" 8) "$root/target/hiptrace-gpu/run" check
   else
     basename -s .java "$root"/it-tests/src/test/java/dev/hiptrace/it/cuda/*Check.java |
       sed 's/.*/Not run: & needs an NVIDIA GPU; docs\/cuda.md says how to run it/'
