@@ -81,6 +81,16 @@ public final class GpuOp extends ThreadRecord {
     return callHas(Signature.Trait.GRAPH);
   }
 
+  /** Of an op in a graph, the Java frames that put it there. {@link #path} is the launch's. */
+  public Optional<JavaPath> capturePath() {
+    return Optional.ofNullable(definitions.path(fields[Field.OP_CAPTURE_PATH]));
+  }
+
+  /** As {@link #pathExact}, for {@link #capturePath}. */
+  public boolean capturePathExact() {
+    return has(Flag.CAPTURE_PATH_EXACT);
+  }
+
   /** False if the runtime reported an end before the begin; the op then ends as it begins. */
   public boolean hasDuration() {
     return !has(Flag.NO_DURATION);

@@ -45,6 +45,22 @@ public abstract sealed class ThreadRecord extends TimedRecord
     return has(Flag.PATH_EXACT);
   }
 
+  /**
+   * Whether this is a native worker's record that has the path, ranges and id of the Java thread
+   * that was waiting in a native call meanwhile. Such a path is never {@linkplain #pathExact exact}.
+   */
+  public final boolean forWaitingThread() {
+    return has(Flag.FOR_WAITING_THREAD);
+  }
+
+  /**
+   * Whether this is a native worker's record that has no path because Java threads were waiting at
+   * several places, any of which could have asked for the work.
+   */
+  public final boolean severalThreadsWaited() {
+    return has(Flag.SEVERAL_WAITING_THREADS);
+  }
+
   /** The automatic correlation id: one for each Java path in the process, from 2^32 up. */
   public final OptionalLong scopeId() {
     return when(fields[Field.PATH] != 0, Layout.FIRST_SCOPE_ID + fields[Field.PATH]);

@@ -48,6 +48,9 @@ public final class Field {
 
   public static final int OP_TO_DEVICE = 26;
 
+  /** The path of the call that put the op into its graph. */
+  public static final int OP_CAPTURE_PATH = 27;
+
   public static final int RANGE_GROUP = 12;
 
   public static final int PAUSE_CAUSE = 12;

@@ -13,7 +13,12 @@ public enum Flag {
   VIRTUAL_THREAD,
   AUTOMATIC,
   /** The runtime reported the op as ending before it began. */
-  NO_DURATION;
+  NO_DURATION,
+  /** The path, ranges and id are those of the Java thread that waited for this thread. */
+  FOR_WAITING_THREAD,
+  /** This thread is not Java's, and several Java threads could have asked for its work. */
+  SEVERAL_WAITING_THREADS,
+  CAPTURE_PATH_EXACT;
 
   public long bit() {
     return 1L << ordinal();
