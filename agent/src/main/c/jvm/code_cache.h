@@ -13,5 +13,5 @@ typedef struct {
 /* Returns false if this JVM does not describe its code. */
 bool code_cache_connect(void);
 
-/* The address must be one that a frame of the calling thread returns to, which keeps its code in place. */
+/* Safe for any address, but right only while a frame returns to it, which keeps its code in place. */
 Code code_at(uint64_t address);

@@ -11,8 +11,7 @@ enum { CALLER_SP = -1, METHOD = -3, POSITION_ON_JDK_8 = -7, POSITION = -8, ENTRY
 
 typedef struct {
   const uint64_t *top, *base;
-  uint32_t* positions;
-  size_t count, capacity;
+  Words* words;
   bool has_failed;
 } Listing;
 
@@ -43,12 +42,13 @@ void frames_connect(void) {
 #endif
 }
 
-/* Nothing outside this thread's stack is ever read. */
+/* Nothing outside the thread's stack is ever read. */
 static uint64_t take(Listing* listing, const uint64_t* word) {
-  listing->has_failed |= word < listing->top || word >= listing->base || listing->count == listing->capacity;
+  Words* words = listing->words;
+  listing->has_failed |= word < listing->top || word >= listing->base || words->count == words->capacity;
   if (listing->has_failed) return 0;
-  listing->positions[listing->count++] = (uint32_t)(word - listing->top);
-  return *word;
+  words->positions[words->count] = (uint32_t)(word - listing->top);
+  return words->values[words->count++] = *(const volatile uint64_t*)word;
 }
 
 static const uint64_t* take_pointer(Listing* listing, const uint64_t* word) {
@@ -85,20 +85,15 @@ static Anchor before_entry(Listing* listing, const uint64_t* fp) {
   return with_pc(listing, (Anchor){sp, pc, take_pointer(listing, (const uint64_t*)&saved->fp)});
 }
 
-size_t frames_list_words(JNIEnv* jni, uint32_t* positions, size_t capacity) {
-  const Anchor* innermost = frames_anchor(jni);
-  if (!innermost) return 0;
-  Listing listing = {.top = innermost->sp,
-                     .base = VM_FIELD(uint64_t*, jni, base_from_jni),
-                     .positions = positions,
-                     .capacity = capacity};
+bool frames_list_words(JNIEnv* jni, const Anchor* innermost, Words* words) {
+  Listing listing = {.top = innermost->sp, .base = VM_FIELD(uint64_t*, jni, base_from_jni), .words = words};
   for (Anchor frame = *innermost; frame.sp && !listing.has_failed;) {
     const Code code = code_at(frame.pc);
-    if (code.kind == CODE_UNKNOWN) return 0;
+    if (code.kind == CODE_UNKNOWN) return false;
     const uint64_t* caller_sp = frame.sp + code.frame_words;
     frame = code.kind == CODE_COMPILED      ? caller_at(&listing, caller_sp - FRAME_END, caller_sp)
             : code.kind == CODE_INTERPRETED ? caller_of_interpreted(&listing, frame.fp)
                                             : before_entry(&listing, frame.fp);
   }
-  return listing.has_failed ? 0 : listing.count;
+  return !listing.has_failed;
 }

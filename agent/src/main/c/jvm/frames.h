@@ -1,7 +1,6 @@
 /* Finds the words of the native stack that decide a thread's Java frames: each return address, which in compiled code
  * stands for all that is inlined there, and each interpreted frame's method and position. Where each word lies follows
- * from the words before it, so a stack with the same anchor and the same words is the same stack. Only where the JVM
- * may be called. */
+ * from the words before it, so a stack with the same anchor and the same words is the same stack. */
 #pragma once
 
 #include <jni.h>
@@ -23,6 +22,13 @@ static inline const Anchor* frames_anchor(JNIEnv* jni) {
   return anchor_from_jni ? (const Anchor*)((const char*)jni + anchor_from_jni) : NULL;
 }
 
-/* Lists the words by their distance from the anchor's sp. Returns how many, or zero if there are too many, or a frame
- * is of a kind that is not known. */
-size_t frames_list_words(JNIEnv* jni, uint32_t* positions, size_t capacity);
+typedef struct {
+  /* Each word's distance from the anchor's sp. */
+  uint32_t* positions;
+  uint64_t* values;
+  size_t capacity, count;
+} Words;
+
+/* Returns false, with the innermost words listed, if there are too many or a frame is of a kind that is not known. It
+ * is safe with a copy of another thread's anchor, as long as that thread lives, even if it has moved on. */
+bool frames_list_words(JNIEnv* jni, const Anchor* innermost, Words* words);

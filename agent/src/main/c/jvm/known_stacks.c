@@ -48,8 +48,7 @@ SOME_CALLS static KnownStack* find_unexpected(KnownStacks* known, const uint64_t
 }
 
 /* A loop meets its stacks in the same order each time, so the expected one is tried before the tree is searched. */
-KnownStack* known_stacks_find(KnownStacks* known, JNIEnv* jni, uint64_t salt) {
-  const Anchor* anchor = frames_anchor(jni);
+KnownStack* known_stacks_find(KnownStacks* known, const Anchor* anchor, uint64_t salt) {
   if (!anchor) return NULL;
   const uint64_t key = first_key(anchor, salt);
   KnownStack* stack = &known->stacks[known->expected];
@@ -59,18 +58,17 @@ KnownStack* known_stacks_find(KnownStacks* known, JNIEnv* jni, uint64_t salt) {
   return stack;
 }
 
-KnownStack* known_stacks_add(KnownStacks* known, JNIEnv* jni, uint64_t salt) {
-  const Anchor* anchor = frames_anchor(jni);
+KnownStack* known_stacks_add(KnownStacks* known, JNIEnv* jni, const Anchor* anchor, uint64_t salt) {
   if (!anchor) return NULL;
   if (known->stack_count == MAX_KNOWN_STACKS / 4 * 3 || known->word_count + MAX_WORDS_OF_ONE > MAX_KNOWN_WORDS) {
     memset(known, 0, offsetof(KnownStacks, positions));
   }
   const uint32_t first = known->word_count;
-  const size_t count = frames_list_words(jni, &known->positions[first], MAX_WORDS_OF_ONE);
+  Words words = {&known->positions[first], &known->values[first], MAX_WORDS_OF_ONE, 0};
+  const size_t count = frames_list_words(jni, anchor, &words) || known->accepts_parts ? words.count : 0;
   uint64_t key = first_key(anchor, salt);
   KnownStack* stack = count ? search(known, anchor->sp, &key) : NULL;
   if (!stack || stack->key) return stack;
-  for (size_t word = first; word < first + count; word++) known->values[word] = anchor->sp[known->positions[word]];
   *stack = (KnownStack){
       .key = key, .first_key = first_key(anchor, salt), .first_word = first, .word_count = (uint16_t)count};
   known->word_count += (uint32_t)count;

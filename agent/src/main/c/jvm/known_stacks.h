@@ -3,6 +3,8 @@
 
 #include <jni.h>
 
+#include "jvm/frames.h"
+
 enum { MAX_KNOWN_STACKS = 1 << 12, MAX_KNOWN_WORDS = 1 << 16 };
 
 typedef struct {
@@ -26,16 +28,17 @@ typedef struct {
   KnownStack stacks[MAX_KNOWN_STACKS];
   uint32_t positions[MAX_KNOWN_WORDS];
   uint64_t values[MAX_KNOWN_WORDS];
+  /* Stacks whose outer frames cannot be read are known by their inner ones, and so may be mistaken for each other. */
+  bool accepts_parts;
 } KnownStacks;
 
-/* These are for the running thread's stack, where the JVM may be called. Equal stacks with different salts are apart.
- */
+/* These take the anchor of a thread that is in native code, or null. Equal stacks with different salts are apart. */
 
 /* Returns null if it is not known. */
-KnownStack* known_stacks_find(KnownStacks* known, JNIEnv* jni, uint64_t salt);
+KnownStack* known_stacks_find(KnownStacks* known, const Anchor* anchor, uint64_t salt);
 
 /* Returns the entry to fill, or null if the stack cannot be recognised. */
-KnownStack* known_stacks_add(KnownStacks* known, JNIEnv* jni, uint64_t salt);
+KnownStack* known_stacks_add(KnownStacks* known, JNIEnv* jni, const Anchor* anchor, uint64_t salt);
 
 /* Starts to fetch what known_stacks_find will need. */
 void known_stacks_prefetch(const KnownStacks* known);

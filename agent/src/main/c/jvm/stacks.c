@@ -141,22 +141,22 @@ static Path resolve_stack(JNIEnv* jni, WalkCache* cache, uint64_t salt, jint cou
   return path;
 }
 
-static uint64_t walk(WalkCache* cache, uint64_t salt, jint* count) {
-  if ((*jvmti)->GetStackTrace(jvmti, NULL, 0, COUNT_OF(cache->walked), cache->walked, count)) *count = 0;
+static uint64_t walk(jthread thread, WalkCache* cache, uint64_t salt, jint* count) {
+  if ((*jvmti)->GetStackTrace(jvmti, thread, 0, COUNT_OF(cache->walked), cache->walked, count)) *count = 0;
   for (jint i = 0; i < *count; i++) salt = hash_frame(salt, &cache->walked[i]);
   return salt;
 }
 
-SOME_CALLS Path stacks_walk(JNIEnv* jni, WalkCache* cache, unsigned skipped) {
+SOME_CALLS Path stacks_walk(JNIEnv* jni, jthread thread, WalkCache* cache, unsigned skipped) {
   for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
     const uint64_t salt = lines_salt();
     jint count;
-    const uint64_t key = walk(cache, salt + skipped, &count);
+    const uint64_t key = walk(thread, cache, salt + skipped, &count);
     CachedPath* cached = &cache->stacks[key % COUNT_OF(cache->stacks)];
     if (cached->key == key) return cached->path;
     const Path path = resolve_stack(jni, cache, salt, count, skipped);
     /* A running method gets a new id when its class changes, so the same walk again proves that the lines hold. */
-    if (walk(cache, salt + skipped, &count) == key) {
+    if (walk(thread, cache, salt + skipped, &count) == key) {
       *cached = (CachedPath){key, path};
       return path;
     }

@@ -1,4 +1,4 @@
-/* Walks the current Java thread's stack and turns it into a path. */
+/* Walks a Java thread's stack and turns it into a path. */
 #pragma once
 
 #include <jvmti.h>
@@ -36,5 +36,5 @@ void stacks_class_will_change(void);
 /* Changes with each of those. The agent's own changes keep every line as it was. */
 uint64_t stacks_last_foreign_change(void);
 
-/* `skipped` counts innermost frames of the application's to leave out. */
-Path stacks_walk(JNIEnv* jni, WalkCache* cache, unsigned skipped);
+/* `thread` is null for the current one. `skipped` counts innermost frames of the application's to leave out. */
+Path stacks_walk(JNIEnv* jni, jthread thread, WalkCache* cache, unsigned skipped);

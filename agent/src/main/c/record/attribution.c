@@ -4,6 +4,7 @@
 
 #include "base/quick_clock.h"
 #include "base/settings.h"
+#include "jvm/frames.h"
 #include "jvm/known_stacks.h"
 #include "jvm/stacks.h"
 #include "record/memo.h"
@@ -106,7 +107,7 @@ static void remember_chain(Chain* chain, uint64_t key, uint32_t path) {
 /* Returns whether the stack will be recognised. */
 static bool remember_stack(Memo* memo, JNIEnv* jni, uint64_t salt, KnownStack* stack, Path path, bool is_scoped) {
   if (!memo->stacks) memo->stacks = calloc(1, sizeof *memo->stacks);
-  if (!stack && memo->stacks) stack = known_stacks_add(memo->stacks, jni, salt);
+  if (!stack && memo->stacks) stack = known_stacks_add(memo->stacks, jni, frames_anchor(jni), salt);
   if (!stack) return false;
   stack->path = path.id;
   stack->is_truncated = path.truncated;
@@ -127,7 +128,7 @@ FEW_CALLS static Attribution walk(const Caller* caller, const Question* question
   Memo* memo = &caller->carrier->memo;
   const uint64_t time_ns = question->time_ns;
   const bool is_spot_check = stack && (stack->is_scoped || memo->calls_since_walk >= SPOT_CHECK_CALLS);
-  const Path path = stacks_walk(caller->jni, &caller->carrier->walks, question->skipped);
+  const Path path = stacks_walk(caller->jni, NULL, &caller->carrier->walks, question->skipped);
   const bool is_scoped = path.app_frames == (caller->thread->chain & CHAIN_DEPTH_MASK);
   const uint64_t key = chain_key_of(caller, question->salt);
   remember_chain(find_chain(memo, key, time_ns), key, path.id);
@@ -161,7 +162,8 @@ static Attribution attribute(const Caller* caller, uint64_t kind, uint64_t time_
   if (!caller->is_java || settings.stacks == STACKS_OFF) return (Attribution){0};
   Memo* memo = &caller->carrier->memo;
   const uint64_t salt = salt_of(caller, kind);
-  KnownStack* stack = caller->jni && memo->stacks ? known_stacks_find(memo->stacks, caller->jni, salt) : NULL;
+  KnownStack* stack =
+      caller->jni && memo->stacks ? known_stacks_find(memo->stacks, frames_anchor(caller->jni), salt) : NULL;
   if (!stack) return attribute_unknown(caller, &(Question){salt, time_ns, skipped, needed});
   /* Frames that lack scopes are walked for longer, which strains the budget and so gets them scopes. */
   if (has_credit(memo, time_ns, stack->is_scoped ? MAX_CREDIT_NS / 2 : 0)) {
