@@ -12,6 +12,8 @@
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
+    <javacpp.version>1.5.13</javacpp.version>
+    <pytorch.version>2.10.0-${javacpp.version}</pytorch.version>
   </properties>
 
   <dependencies>
@@ -88,6 +90,13 @@
           <artifactId>*</artifactId>
         </exclusion>
       </exclusions>
+    </dependency>
+    <!-- Only the binding's classes. The GPU host has a libtorch of its own. -->
+    <dependency>
+      <groupId>org.bytedeco</groupId>
+      <artifactId>pytorch</artifactId>
+      <version>${pytorch.version}</version>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 
@@ -201,7 +210,33 @@
                 </goals>
                 <configuration>
                   <outputDirectory>${project.build.directory}/gpu-lib</outputDirectory>
-                  <includeGroupIds>dev.hiptrace,org.jcuda,org.junit,org.assertj,org.opentest4j</includeGroupIds>
+                  <includeGroupIds>dev.hiptrace,org.jcuda,org.junit,org.assertj,org.opentest4j,org.bytedeco</includeGroupIds>
+                </configuration>
+              </execution>
+              <execution>
+                <id>torch-binding</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>unpack</goal>
+                </goals>
+                <configuration>
+                  <outputDirectory>${project.build.directory}/gpu-lib</outputDirectory>
+                  <overWriteReleases>true</overWriteReleases>
+                  <includes>**/libjnijavacpp.so,**/libjnitorch.so</includes>
+                  <artifactItems>
+                    <artifactItem>
+                      <groupId>org.bytedeco</groupId>
+                      <artifactId>javacpp</artifactId>
+                      <version>${javacpp.version}</version>
+                      <classifier>linux-x86_64</classifier>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>org.bytedeco</groupId>
+                      <artifactId>pytorch</artifactId>
+                      <version>${pytorch.version}</version>
+                      <classifier>linux-x86_64</classifier>
+                    </artifactItem>
+                  </artifactItems>
                 </configuration>
               </execution>
             </executions>

@@ -1,126 +1,111 @@
 package dev.hiptrace.it.cuda;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.entry;
+import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.hiptrace.it.harness.Output;
-import dev.hiptrace.trace.ApiCall;
-import dev.hiptrace.trace.GpuOp;
-import dev.hiptrace.trace.Lost;
 import dev.hiptrace.trace.Trace;
-import dev.hiptrace.trace.TraceRecord;
 import java.io.BufferedReader;
 import java.io.IOException;
-import java.io.Writer;
+import java.io.InputStreamReader;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 
-/** One JVM that runs {@link Loops} under one set-up, pinned to cores, and idles between turns. */
+/**
+ * One JVM under one set-up, pinned to cores, that idles between turns. A request is a line of two
+ * words, and its answer is a number.
+ */
 final class Contender implements AutoCloseable {
-  final String name;
-  private final Path folder;
+  static final String FOUR_CORES = "0-3";
+  private static final int LIMIT_SECONDS = 60;
+  private static final String ANSWER = "= ";
+
+  final Setup setup;
+  final Path folder;
   private final Process process;
   private final BufferedReader answers;
-  private final boolean traced;
 
-  /** Known once it is closed. */
-  double residentMb;
+  interface Program {
+    double answer(String request, String argument) throws Exception;
+  }
 
-  Contender(String name, String cores) throws IOException {
-    this.name = name;
-    folder = Files.createTempDirectory("contender");
-    ProcessBuilder builder =
-        switch (name) {
-          case "hiptrace" -> GpuHost.java(folder, "", Loops.class);
-          case "always-on" -> GpuHost.java(folder, "preset=always-on", Loops.class);
-
-          case "floor" -> GpuHost.java(folder, null, Loops.class, 0);
-          case "callbacks" -> GpuHost.java(folder, null, Loops.class, 1);
-          default -> GpuHost.java(folder, null, Loops.class);
-        };
-    // JVMs that unpack JCuda's library into one folder at once crash each other.
-    builder.command().add(1, "-Djava.io.tmpdir=" + folder);
-    traced = name.equals("hiptrace") || name.equals("always-on");
-    if (name.equals("nsys")) {
-      builder
-          .command()
-          .addAll(
-              0,
-              List.of(
-                  System.getenv("NSYS"),
-                  "profile",
-                  "-t",
-                  "cuda,nvtx",
-                  "-s",
-                  "none",
-                  "--cpuctxsw=none"));
+  /** The program's side: answers requests until there are no more. */
+  static void serve(Program program) throws Exception {
+    BufferedReader input = new BufferedReader(new InputStreamReader(System.in, UTF_8));
+    for (String line = input.readLine(); !line.equals("end"); line = input.readLine()) {
+      String[] words = line.split(" ", -1);
+      System.out.println(ANSWER + program.answer(words[0], words[1]));
     }
+  }
+
+  Contender(Setup setup, Class<?> main, String cores) throws IOException {
+    this.setup = setup;
+    folder = Files.createTempDirectory("contender");
+    ProcessBuilder builder = setup.java(folder, main);
+    // JVMs that unpack JCuda's library into one folder at once crash each other.
+    builder.command().add(builder.command().indexOf("-cp"), "-Djava.io.tmpdir=" + folder);
     builder.command().addAll(0, List.of("taskset", "-c", cores));
     process = builder.redirectErrorStream(true).start();
     answers = process.inputReader(UTF_8);
   }
 
-  double ask(String line) throws IOException {
-    send(line);
-    return answer();
-  }
-
-  private void send(String line) throws IOException {
-    process.outputWriter(UTF_8).append(line).append('\n').flush();
-  }
-
-  private double answer() throws IOException {
+  double ask(String request, Object argument) throws IOException {
     StringBuilder other = new StringBuilder();
-    for (String line = answers.readLine(); line != null; line = answers.readLine()) {
-      if (line.startsWith("= ")) {
-        return Double.parseDouble(line.substring(2));
+    String answer = exchange(request + " " + argument, other);
+    if (answer == null) {
+      throw new IOException(setup.name() + " has ended or hung at " + request + ":\n" + other);
+    }
+    return Double.parseDouble(answer);
+  }
+
+  /** Ends the program, which must succeed if it is traced. */
+  void end() throws IOException {
+    StringBuilder output = new StringBuilder();
+    exchange("end", output);
+    if (process.onExit().join().exitValue() != 0 && setup.isTraced()) {
+      throw new IOException(setup.name() + " failed at its end:\n" + output);
+    }
+  }
+
+  /** Returns the answer, or null once the program has ended. */
+  private String exchange(String request, StringBuilder other) throws IOException {
+    CompletableFuture<Void> watchdog =
+        CompletableFuture.runAsync(
+            this::kill, CompletableFuture.delayedExecutor(LIMIT_SECONDS, SECONDS));
+    try {
+      process.outputWriter(UTF_8).append(request).append('\n').flush();
+    } catch (IOException e) {
+      // What it printed says why.
+      other.append(e).append('\n');
+    }
+    try {
+      for (String line = answers.readLine(); line != null; line = answers.readLine()) {
+        if (line.startsWith(ANSWER)) {
+          return line.substring(ANSWER.length());
+        }
+        other.append(line).append('\n');
       }
-      other.append(line).append('\n');
+      return null;
+    } finally {
+      watchdog.cancel(false);
     }
-    throw new IOException(name + " has ended:\n" + other);
   }
 
-  /** Ends the program, and checks that its trace has all that it did. */
+  Trace trace() throws IOException {
+    return Trace.find(folder).getFirst();
+  }
+
+  private void kill() {
+    process.descendants().forEach(ProcessHandle::destroyForcibly);
+    process.toHandle().destroyForcibly();
+  }
+
   @Override
-  public void close() throws IOException {
-    residentMb = ask("end");
-    long launches = (long) answer();
-    long queries = (long) answer();
-    answers.transferTo(Writer.nullWriter());
+  public void close() {
+    kill();
     process.onExit().join();
-    if (traced) {
-      checkCounts(launches, queries);
-    }
     Output.of("rm", "-r", folder).succeeded();
-  }
-
-  private void checkCounts(long launches, long queries) throws IOException {
-    Map<String, Long> counts = new HashMap<>(Map.of("launch", 0L, "kernel", 0L, "query", 0L));
-    Trace.find(folder).getFirst().scan(record -> counts.merge(classify(record), 1L, Long::sum));
-    assertThat(counts).doesNotContainKey("no path");
-    assertThat(counts.get("kernel")).isEqualTo(counts.get("launch"));
-    if (name.equals("hiptrace")) {
-      assertThat(counts).contains(entry("launch", launches), entry("query", queries));
-    } else {
-      assertThat(counts.get("launch")).isBetween(launches / 200, launches / 20);
-    }
-  }
-
-  private static String classify(TraceRecord record) {
-    return switch (record) {
-      case Lost lost -> throw new AssertionError("lost: " + lost.cause() + " " + lost.count());
-      case GpuOp op when op.path().isEmpty() -> "no path";
-      case GpuOp op when op.kind() == GpuOp.Kind.KERNEL -> "kernel";
-      case ApiCall call when call.category() == ApiCall.Category.LAUNCH -> "launch";
-      case ApiCall call
-          when call.name().equals("cuCtxGetDevice")
-              && !call.thread().orElseThrow().equals("main") ->
-          "query";
-      default -> "other";
-    };
   }
 }

@@ -1,6 +1,5 @@
 package dev.hiptrace.it.cuda;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static jcuda.driver.JCudaDriver.cuCtxSetCurrent;
 import static jcuda.driver.JCudaDriver.cuCtxSynchronize;
 import static jcuda.driver.JCudaDriver.cuEventRecord;
@@ -8,8 +7,7 @@ import static jcuda.driver.JCudaDriver.cuEventSynchronize;
 import static jcuda.driver.JCudaDriver.cuLaunchKernel;
 
 import dev.hiptrace.it.bench.Resident;
-import java.io.BufferedReader;
-import java.io.InputStreamReader;
+import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.SymbolLookup;
 import java.lang.invoke.MethodHandle;
@@ -23,9 +21,8 @@ import jcuda.driver.CUevent;
 import jcuda.driver.CUfunction;
 
 /**
- * The benchmark's program. For each line of input, a loop's name and a number, it prints the time
- * of one step in nanoseconds. At the end it prints its resident megabytes, and how many launches
- * and cheap calls it made.
+ * A {@link Contender}'s program for empty launches. For a loop's name and a number it answers with
+ * the time of one step in nanoseconds. It also counts its megabytes, launches and queries.
  */
 final class Loops {
   private static final int BURST = 30_000;
@@ -52,23 +49,24 @@ final class Loops {
             .function("cuCtxGetDevice", 1);
   }
 
-  /** With an argument it runs under CUPTI's floor: 1 for empty callbacks too, else 0. */
   public static void main(String[] arguments) throws Exception {
-    if (arguments.length > 0) {
-      long cupti = Native.text(System.getenv("CUPTI"));
-      Native.require(
-          Native.named("FLOOR").call("floor_start", cupti, Long.parseLong(arguments[0]), 0));
-    }
+    Setup.startFloor(arguments);
     Loops loops = new Loops();
-    BufferedReader input = new BufferedReader(new InputStreamReader(System.in, UTF_8));
-    for (String line = input.readLine(); !line.equals("end"); line = input.readLine()) {
-      String[] words = line.split(" ", -1);
-      System.out.println("= " + loops.run(words[0], Integer.parseInt(words[1])));
-    }
+    Contender.serve(
+        (request, argument) ->
+            request.equals("count")
+                ? loops.count(argument)
+                : loops.run(request, Integer.parseInt(argument)));
     loops.pool.shutdown();
-    System.out.println("= " + Resident.megabytes());
-    System.out.println("= " + loops.launches);
-    System.out.println("= " + loops.queries);
+  }
+
+  private double count(String what) throws IOException {
+    return switch (what) {
+      case "megabytes" -> Resident.megabytes();
+      case "launches" -> (double) launches;
+      case "queries" -> (double) queries;
+      default -> throw new IllegalArgumentException(what);
+    };
   }
 
   private double run(String loop, int count) throws Exception {
