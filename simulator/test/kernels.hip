@@ -15,3 +15,8 @@ extern "C" __global__ void unknownKernel(int* out, int index) {
   printf("%p\n", heap);
   *out = scratch[threadIdx.x] + shared[threadIdx.x];
 }
+
+// Its name is mangled, as those of most real kernels are.
+template <typename Element>
+__global__ void templateKernel() {}
+template __global__ void templateKernel<float>();

@@ -6,6 +6,9 @@
 enum { HIP_DOMAIN_OPS = 2, HIP_DOMAIN_API = 3 };
 enum { HIP_OP_DISPATCH, HIP_OP_COPY, HIP_OP_BARRIER };
 
+/* The type of the command that stands for a graph's ready-made packets. */
+enum { HIP_COMMAND_GRAPH_PACKETS = 0x11f1 };
+
 /* What the tracer callback returns. */
 enum { HIP_TRACE = 0, HIP_DECLINE = -1 };
 
@@ -18,7 +21,9 @@ enum { HIP_MAX_DEVICES = 256 };
 
 enum { HIP_ERROR_NOT_READY = 600 };
 
+/* A capture's mode, and a stream's status. */
 enum { HIP_CAPTURE_RELAXED = 2 };
+enum { HIP_CAPTURE_ACTIVE = 1 };
 enum { HIP_STREAM_NON_BLOCKING = 1 };
 
 typedef int (*HipTracer)(uint32_t domain, uint32_t operation, void* data);
@@ -47,6 +52,21 @@ typedef struct {
   unsigned value;
   uint64_t width;
 } HipFillParameters;
+
+/* hipKernelNodeParams. */
+typedef struct {
+  uint32_t block[3];
+  uint64_t extra, function;
+  uint32_t grid[3];
+  uint64_t arguments;
+  unsigned shared_bytes;
+} HipKernelParameters;
+
+/* How hipGraphNodeParams begins, for a node that holds a graph. */
+typedef struct {
+  int type, reserved[3];
+  uint64_t child;
+} HipNodeParameters;
 
 /* hip_api_trace_data_t, for the releases that hip_release_of knows. HIP does not initialise it. */
 typedef struct HipCallData HipCallData;

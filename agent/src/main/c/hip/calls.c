@@ -6,6 +6,7 @@
 #include "hip/duties.h"
 #include "hip/errors.h"
 #include "hip/functions.h"
+#include "hip/graph_building.h"
 #include "hip/library.h"
 #include "hip/ops.h"
 #include "hip/runtime.h"
@@ -27,6 +28,7 @@ typedef struct {
   bool saw_callback;
   /* Of the call that is running. */
   uint32_t api;
+  HipDuty duty;
   HipResultWatch watch;
 } HipThread;
 
@@ -52,7 +54,16 @@ static const Signature* signature_of(uint32_t api) {
   return known ? known : create_signature(api);
 }
 
-static HipDuty duty_of(uint32_t api) { return atomic_load_explicit(&duties[api], memory_order_relaxed); }
+static bool may_be_captured(const Signature* signature) { return signature->gives_work && hip_is_capturing(); }
+
+static bool is_followed_while_paused(const Signature* signature) {
+  return signature->tracked || may_be_captured(signature);
+}
+
+static HipDuty duty_of(uint32_t api, const Signature* signature) {
+  const HipDuty duty = atomic_load_explicit(&duties[api], memory_order_relaxed);
+  return !duty && may_be_captured(signature) ? HIP_DUTY_BUILD + BUILD_WORK : duty;
+}
 
 /* A handle that the runtime has refused is not safe to follow. */
 SOME_CALLS static void name_kernel(Call* call) {
@@ -83,7 +94,7 @@ EVERY_CALL static void on_enter(uint32_t api, HipCallData* data) {
   Carrier* current = current_carrier;
   const int saved_errno = *current->error_number;
   Call* call = &current->call;
-  const HipDuty duty = duty_of(this_thread.api);
+  const HipDuty duty = this_thread.duty;
   call_read_arguments(call, data->arguments);
   uint64_t stream = argument(call->signature, call->fields, TYPE_STREAM);
   if (stream < STREAM_PER_THREAD && call->signature->has_device &&
@@ -110,7 +121,7 @@ EVERY_CALL static void on_return(uint32_t api, HipCallData* data) {
   Carrier* current = current_carrier;
   const int saved_errno = *current->error_number;
   Call* call = &current->call;
-  const HipDuty duty = duty_of(this_thread.api);
+  const HipDuty duty = this_thread.duty;
   int result;
   call_return(call, data->arguments);
   if (this_thread.watch.place && hip_read_result(&this_thread.watch, &result)) call_set_result(call, result);
@@ -123,9 +134,11 @@ static int try_to_begin(Carrier* current, uint32_t api, HipCallData* data) {
   hip = &hip_copies[api / HIP_MAX_APIS];
   const Signature* signature = hip_is_usable() ? signature_of(api) : NULL;
   Caller caller;
-  if (!signature || !(is_tracing(current->tid) || signature->tracked) || !caller_find(&caller)) return HIP_DECLINE;
+  if (!signature || !(is_tracing(current->tid) || is_followed_while_paused(signature)) || !caller_find(&caller))
+    return HIP_DECLINE;
   const Call* call = call_begin(&caller, signature);
   this_thread.api = api;
+  this_thread.duty = duty_of(api, signature);
   data->correlation_id = call->fields[FIELD_CORRELATION_ID];
   data->on_enter = on_enter;
   data->on_exit = on_return;
@@ -154,7 +167,7 @@ int hip_on_call(uint32_t first_api, uint32_t operation, HipCallData* data) {
   const uint32_t api = first_api + operation;
   if (atomic_load_explicit(&tracing, memory_order_relaxed) == TRACING_OFF && !this_thread.watch.place) {
     const Signature* known = atomic_load_explicit(&signatures[api], memory_order_acquire);
-    if (known && !known->tracked) return HIP_DECLINE;
+    if (known && !is_followed_while_paused(known)) return HIP_DECLINE;
   }
   Carrier* current = carrier();
   if (!current || current->in_own_call) return HIP_DECLINE;

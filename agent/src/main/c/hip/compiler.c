@@ -1,11 +1,19 @@
-/* The first time that AMD's compiler library runs, its LLVM takes SIGSEGV over until that run ends. The JVM raises
- * SIGSEGV in normal work; LLVM then deletes its files, the compilation fails, and if it was of HIP's own kernels, HIP
- * crashes. The agent's threads would make that likelier, so the first run is one whose failure does not matter. */
 #include "hip/compiler.h"
 
 #include <dlfcn.h>
 
-enum { DATA_SOURCE = 1, LANGUAGE_OPENCL = 1, ACTION_PREPROCESS = 0, ATTEMPTS = 20 };
+enum { DATA_SOURCE = 1, DATA_BYTES = 9, LANGUAGE_OPENCL = 1, ACTION_PREPROCESS = 0, ATTEMPTS = 20 };
+
+static int (*create_data)(int kind, uint64_t* data);
+static int (*set_data)(uint64_t data, size_t size, const char* bytes);
+static int (*get_data)(uint64_t data, size_t* size, char* bytes);
+static int (*release_data)(uint64_t data);
+static int (*_Atomic demangle)(uint64_t mangled, uint64_t* demangled);
+
+static void* loaded_library(void) {
+  void* library = dlopen("libamd_comgr.so.2", RTLD_LAZY | RTLD_NOLOAD);
+  return library ? library : dlopen("libamd_comgr.so.3", RTLD_LAZY | RTLD_NOLOAD);
+}
 
 /* The library's handles are structures of one word, which are passed as that word. Returns zero for success. */
 static int call(void* library, const char* name, uint64_t a, uint64_t b, uint64_t c, uint64_t d) {
@@ -19,9 +27,12 @@ static uint64_t create_set(void* library) {
   return set;
 }
 
+/* The first time that AMD's compiler library runs, its LLVM takes SIGSEGV over until that run ends. The JVM raises
+ * SIGSEGV in normal work; LLVM then deletes its files, the compilation fails, and if it was of HIP's own kernels, HIP
+ * crashes. The agent's threads would make that likelier, so the first run is one whose failure does not matter. */
 void hip_compiler_warm_up(void) {
-  void* library = dlopen("libamd_comgr.so.2", RTLD_LAZY | RTLD_NOLOAD);
-  if (!library && !(library = dlopen("libamd_comgr.so.3", RTLD_LAZY | RTLD_NOLOAD))) return;
+  void* library = loaded_library();
+  if (!library) return;
   /* The library refuses a null handle, so a step that fails only makes the later ones fail. */
   uint64_t source = 0, action = 0;
   const uint64_t input = create_set(library), output = create_set(library);
@@ -39,4 +50,27 @@ void hip_compiler_warm_up(void) {
   call(library, "amd_comgr_release_data", source, 0, 0, 0);
   call(library, "amd_comgr_destroy_data_set", input, 0, 0, 0);
   call(library, "amd_comgr_destroy_data_set", output, 0, 0, 0);
+}
+
+void hip_compiler_find_demangler(void) {
+  void* library = demangle ? NULL : loaded_library();
+  if (!library) return;
+  create_data = dlsym(library, "amd_comgr_create_data");
+  set_data = dlsym(library, "amd_comgr_set_data");
+  get_data = dlsym(library, "amd_comgr_get_data");
+  release_data = dlsym(library, "amd_comgr_release_data");
+  if (create_data && set_data && get_data && release_data) demangle = dlsym(library, "amd_comgr_demangle_symbol_name");
+}
+
+char* hip_compiler_demangle(const char* name) {
+  uint64_t mangled, demangled;
+  if (!demangle || strncmp(name, "_Z", 2) != 0 || create_data(DATA_BYTES, &mangled) != 0) return NULL;
+  char* text = NULL;
+  if (set_data(mangled, strlen(name), name) == 0 && demangle(mangled, &demangled) == 0) {
+    size_t size = 0;
+    if (get_data(demangled, &size, NULL) == 0 && (text = calloc(1, size + 1))) get_data(demangled, &size, text);
+    release_data(demangled);
+  }
+  release_data(mangled);
+  return text;
 }

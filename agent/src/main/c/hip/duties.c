@@ -2,6 +2,7 @@
 
 #include "base/settings.h"
 #include "hip/device_syncs.h"
+#include "hip/graph_building.h"
 #include "hip/graphs.h"
 #include "hip/host_waits.h"
 #include "hip/turns.h"
@@ -14,7 +15,6 @@ static const struct {
   HipDuty duty;
 } FUNCTIONS[] = {
     {"hipStreamQuery", HIP_DUTY_TAKE_TURN},
-    {"hipStreamBeginCapture", HIP_DUTY_TAKE_TURN},
     /* Waiting for a captured event makes a stream join the capture. */
     {"hipStreamWaitEvent", HIP_DUTY_TAKE_TURN},
     {"hipStreamWaitValue", HIP_DUTY_HOST_WAIT},
@@ -23,15 +23,26 @@ static const struct {
     {"hipLaunchHostFunc", HIP_DUTY_HOST_WAIT},
     {"hipStreamDestroy", HIP_DUTY_STREAM_DESTROY},
     {"hipDeviceReset", HIP_DUTY_RESET},
+    {"hipStreamBeginCapture", HIP_DUTY_BUILD + BUILD_CAPTURE_BEGIN},
+    {"hipStreamEndCapture", HIP_DUTY_BUILD + BUILD_CAPTURE_END},
+    {"hipGraphAddKernelNode", HIP_DUTY_BUILD + BUILD_NODE_ADD},
+    {"hipGraphAddMem", HIP_DUTY_BUILD + BUILD_NODE_ADD},
+    {"hipDrvGraphAddMem", HIP_DUTY_BUILD + BUILD_NODE_ADD},
+    {"hipGraphAddChildGraphNode", HIP_DUTY_BUILD + BUILD_CHILD_ADD},
+    {"hipGraphAddNode", HIP_DUTY_BUILD + BUILD_ANY_ADD},
+    {"hipGraphClone", HIP_DUTY_BUILD + BUILD_CLONE},
+    {"hipGraphDestroyNode", HIP_DUTY_BUILD + BUILD_NODE_DESTROY},
+    {"hipGraphDestroy", HIP_DUTY_BUILD + BUILD_GRAPH_DESTROY},
     {"hipGraphLaunch", HIP_DUTY_GRAPH_LAUNCH},
     {"hipGraphExecDestroy", HIP_DUTY_GRAPH_DESTROY},
     {"hipGraphInstantiate", HIP_DUTY_GRAPH_CHANGE + GRAPH_CREATED},
     {"hipGraphExecUpdate", HIP_DUTY_GRAPH_CHANGE + GRAPH_UPDATED},
     {"hipGraphNodeSetEnabled", HIP_DUTY_GRAPH_CHANGE + GRAPH_NODE_SWITCHED},
+    {"hipGraphExecKernelNodeSetParams", HIP_DUTY_GRAPH_CHANGE + GRAPH_KERNEL_SET},
     {"hipGraphExecMemcpyNodeSetParams1D", HIP_DUTY_GRAPH_CHANGE + GRAPH_COPY_SET},
     {"hipGraphExecMemsetNodeSetParams", HIP_DUTY_GRAPH_CHANGE + GRAPH_FILL_SET},
     {"hipGraphExecMemcpyNodeSetParams", HIP_DUTY_GRAPH_CHANGE + GRAPH_NODE_SET},
-    {"hipGraphExecChildGraphNodeSetParams", HIP_DUTY_GRAPH_CHANGE + GRAPH_NODE_SET},
+    {"hipGraphExecChildGraphNodeSetParams", HIP_DUTY_GRAPH_CHANGE + GRAPH_CHILD_SET},
     {"hipGraphExecNodeSetParams", HIP_DUTY_GRAPH_CHANGE + GRAPH_NODE_SET},
     {"hipDrvGraphExecMem", HIP_DUTY_GRAPH_CHANGE + GRAPH_NODE_SET},
 };
@@ -48,9 +59,13 @@ static uint64_t stream_of(HipDuty duty, const void* arguments) {
   return duty == HIP_DUTY_RESET ? HIP_EVERY_STREAM : *(const uint64_t*)arguments;
 }
 
+static bool is_build_step(HipDuty duty) { return duty >= HIP_DUTY_BUILD && duty < HIP_DUTY_GRAPH_CHANGE; }
+
 SOME_CALLS void hip_duty_begin(HipDuty duty, Call* call, const void* arguments) {
-  switch (duty) {
+  if (is_build_step(duty)) hip_build_begin((BuildStep)(duty - HIP_DUTY_BUILD), call, arguments);
+  switch ((int)duty) {
     case HIP_DUTY_TAKE_TURN:
+    case HIP_DUTY_BUILD + BUILD_CAPTURE_BEGIN:
       hip_turn_begin(stream_of(duty, arguments), false);
       break;
     case HIP_DUTY_HOST_WAIT:
@@ -60,10 +75,12 @@ SOME_CALLS void hip_duty_begin(HipDuty duty, Call* call, const void* arguments) 
     case HIP_DUTY_STREAM_DESTROY:
       hip_turn_begin(stream_of(duty, arguments), true);
       hip_host_wait_remove(stream_of(duty, arguments));
+      hip_build_abandon(stream_of(duty, arguments));
       hip_sync_before_destroy(stream_of(duty, arguments));
       break;
     case HIP_DUTY_RESET:
       hip_turn_begin(stream_of(duty, arguments), true);
+      hip_build_abandon(HIP_EVERY_STREAM);
       hip_sync_before_reset();
       break;
     case HIP_DUTY_GRAPH_LAUNCH:
@@ -78,20 +95,22 @@ SOME_CALLS void hip_duty_begin(HipDuty duty, Call* call, const void* arguments) 
 }
 
 SOME_CALLS void hip_duty_end(HipDuty duty, Call* call, const void* arguments) {
-  switch (duty) {
+  const bool succeeded = call->fields[FIELD_FLAGS] & FLAG_HAS_RESULT && call_succeeded(call);
+  if (is_build_step(duty)) hip_build_end((BuildStep)(duty - HIP_DUTY_BUILD), call, arguments, succeeded);
+  if (duty >= HIP_DUTY_GRAPH_CHANGE)
+    hip_graph_changed((GraphChange)(duty - HIP_DUTY_GRAPH_CHANGE), arguments, succeeded);
+  switch ((int)duty) {
     case HIP_DUTY_TAKE_TURN:
     case HIP_DUTY_HOST_WAIT:
     case HIP_DUTY_STREAM_DESTROY:
     case HIP_DUTY_RESET:
+    case HIP_DUTY_BUILD + BUILD_CAPTURE_BEGIN:
       hip_turn_end(stream_of(duty, arguments));
       break;
     case HIP_DUTY_GRAPH_LAUNCH:
       hip_graph_launched(call, arguments);
       break;
-    case HIP_DUTY_GRAPH_DESTROY:
-      break;
     default:
-      hip_graph_changed((GraphChange)(duty - HIP_DUTY_GRAPH_CHANGE), arguments,
-                        call->fields[FIELD_FLAGS] & FLAG_HAS_RESULT && call_succeeded(call));
+      break;
   }
 }

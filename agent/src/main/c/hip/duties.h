@@ -1,6 +1,8 @@
-/* What some of HIP's functions need done around them, beyond their record, so that ops can be counted and flushed. */
+/* What some of HIP's functions need done around them, beyond their record, so that ops can be counted, described and
+ * flushed. */
 #pragma once
 
+#include "hip/graph_building.h"
 #include "record/call.h"
 
 /* All but a graph's launch are done while tracing is paused too. */
@@ -12,8 +14,9 @@ typedef enum {
   HIP_DUTY_RESET,
   HIP_DUTY_GRAPH_LAUNCH,
   HIP_DUTY_GRAPH_DESTROY,
-  /* A GraphChange is added to this one. */
-  HIP_DUTY_GRAPH_CHANGE,
+  /* A BuildStep is added to the first, and a GraphChange to the second. */
+  HIP_DUTY_BUILD,
+  HIP_DUTY_GRAPH_CHANGE = HIP_DUTY_BUILD + BUILD_STEP_COUNT,
 } HipDuty;
 
 HipDuty hip_duty_of(const char* function);

@@ -7,13 +7,40 @@
 #include <unistd.h>
 
 #include "hip/api.h"
+#include "hip/capture_paths.h"
+#include "hip/compiler.h"
 #include "hip/library.h"
 #include "store/format.h"
 
-enum { MAX_NODES = 1 << 17, MAX_DEPTH = 16 };
+enum { MAX_NODES = 1 << 17 };
 
 /* HIP fills the part that is aligned to this with one kernel, and each end with another. */
 enum { FILL_ALIGNMENT = 16 };
+
+/* One reading of a graph and its children. */
+typedef struct {
+  GraphNodes* graph;
+  size_t capacity;
+  uint32_t turns;
+} Reading;
+
+uint32_t graph_name_hash(const char* kernel_name) {
+  return kernel_name ? (uint32_t)hash_bytes(0, kernel_name, strlen(kernel_name)) | 1 : 0;
+}
+
+/* HIP tells the two apart in the same way. */
+const char* graph_kernel_name(uint64_t function) {
+  if (!hip->kernel_name || !hip->kernel_name_of_stub) return NULL;
+  const char* of_stub = hip->kernel_name_of_stub(function, 0);
+  return of_stub ? of_stub : hip->kernel_name(function);
+}
+
+void graph_node_set_kernel(GraphNode* node, const char* name) {
+  char* demangled = name && hip->release.demangles_packet_names ? hip_compiler_demangle(name) : NULL;
+  node->name = graph_name_hash(name);
+  node->packet_name = demangled ? graph_name_hash(demangled) : node->name;
+  free(demangled);
+}
 
 /* A symbol or an array has no pointer. */
 static int memory_type(uint64_t pointer) {
@@ -53,15 +80,19 @@ void graph_node_set_fill(GraphNodes* graph, GraphNode* node, const HipFillParame
 }
 
 void graph_node_set_unknown(GraphNodes* graph, GraphNode* node) {
+  node->name = node->packet_name = 0;
   if (node->kind != OP_COPY && node->kind != OP_FILL) return;
   node->bytes = node->direction = 0;
+  node->is_staged = false;
   node->packets = MIN(node->packets, 1);
   graph->has_unknown_order = true;
 }
 
-GraphNode* graph_nodes_find(const GraphNodes* graph, uint64_t handle) {
+/* An application that changes many nodes before each launch tends to go through them in order. */
+GraphNode* graph_nodes_find(GraphNodes* graph, uint64_t handle) {
   for (size_t i = 0; i < graph->count; i++) {
-    if (graph->nodes[i].handle == handle) return &graph->nodes[i];
+    const size_t index = (graph->last_found + i) % graph->count;
+    if (graph->nodes[index].handle == handle) return &graph->nodes[graph->last_found = index];
   }
   return NULL;
 }
@@ -166,48 +197,76 @@ static OpKind kind_of(int type) {
   return type == HIP_NODE_KERNEL ? OP_KERNEL : type == HIP_NODE_FILL ? OP_FILL : OP_BARRIER;
 }
 
-static bool add_graph(uint64_t handle, GraphNodes* graph, size_t* capacity, int depth);
+uint64_t* graph_node_handles(uint64_t graph, size_t* count) {
+  *count = 0;
+  if (hip->graph_nodes(graph, NULL, count) != 0 || *count > MAX_NODES) return NULL;
+  uint64_t* nodes = malloc((*count + 1) * sizeof *nodes);
+  if (nodes && (!*count || hip->graph_nodes(graph, nodes, count) == 0)) return nodes;
+  free(nodes);
+  return NULL;
+}
 
-static bool add_node(uint64_t handle, uint64_t previous, GraphNodes* graph, size_t* capacity, int depth) {
+static void read_kernel(GraphNode* node) {
+  HipKernelParameters kernel;
+  if (hip->kernel_of_node && hip->kernel_of_node(node->handle, &kernel) == 0) {
+    graph_node_set_kernel(node, graph_kernel_name(kernel.function));
+  }
+}
+
+static bool add_graph(uint64_t handle, Reading* reading, int depth);
+
+static bool add_node(uint64_t owner, uint64_t handle, uint64_t previous, Reading* reading, int depth) {
+  GraphNodes* graph = reading->graph;
   int type;
   uint64_t child;
   if (hip->node_type(handle, &type) != 0) return false;
   if (type == HIP_NODE_GRAPH) {
-    /* A child graph may report its packets ahead of its parent's. */
-    graph->has_unknown_order |= hip->release.graphs_transfer_by_packets;
-    return hip->child_graph(handle, &child) == 0 && add_graph(child, graph, capacity, depth + 1);
+    graph->has_unplaced_child |= hip->release.mixes_up_packet_names;
+    return hip->child_graph(handle, &child) == 0 && add_graph(child, reading, depth + 1);
   }
   const OpKind kind = kind_of(type);
-  const GraphNode node = {.handle = handle,
-                          .kind = kind,
-                          .packets = kind == OP_KERNEL,
-                          .has_no_op = kind == OP_BARRIER,
-                          .distance_in_line = distance_to(graph, previous)};
+  GraphNode node = {.handle = handle,
+                    .kind = kind,
+                    .packets = kind == OP_KERNEL,
+                    .has_no_op = kind == OP_BARRIER,
+                    .is_in_child = depth > 0,
+                    .distance_in_line = distance_to(graph, previous),
+                    .turn = ++reading->turns,
+                    .capture = capture_paths_find(owner, handle)};
+  if (kind == OP_KERNEL) read_kernel(&node);
   graph->nodes[graph->count++] = node;
   return true;
 }
 
-static bool add_graph(uint64_t handle, GraphNodes* graph, size_t* capacity, int depth) {
+static bool make_room(Reading* reading, size_t count) {
+  if ((reading->capacity += count) > MAX_NODES) return false;
+  GraphNode* grown = realloc(reading->graph->nodes, (reading->capacity + 1) * sizeof *grown);
+  if (grown) reading->graph->nodes = grown;
+  return grown != NULL;
+}
+
+static bool add_graph(uint64_t handle, Reading* reading, int depth) {
+  GraphNodes* graph = reading->graph;
+  const size_t first = graph->count;
   size_t count = 0;
-  if (depth > MAX_DEPTH || hip->graph_nodes(handle, NULL, &count) != 0 || (*capacity += count) > MAX_NODES)
-    return false;
-  if (!count) return true;
-  GraphNode* grown = realloc(graph->nodes, *capacity * sizeof *grown);
-  if (grown) graph->nodes = grown;
-  uint64_t* nodes = grown ? malloc(count * sizeof *nodes) : NULL;
-  bool is_read = nodes && hip->graph_nodes(handle, nodes, &count) == 0;
+  uint64_t* nodes = depth <= GRAPH_MAX_DEPTH ? graph_node_handles(handle, &count) : NULL;
+  bool is_read = nodes && make_room(reading, count);
   for (size_t i = 0; i < count && is_read; i++) {
     const uint64_t previous = previous_in_line(nodes[i]);
     graph->has_branches |= i && !previous;
-    is_read = add_node(nodes[i], previous, graph, capacity, depth);
+    is_read = add_node(handle, nodes[i], previous, reading, depth);
   }
   free(nodes);
+  const uint32_t end_turn = ++reading->turns;
+  for (size_t i = first; i < graph->count; i++) {
+    if (!graph->nodes[i].end_turn) graph->nodes[i].end_turn = end_turn;
+  }
   return is_read;
 }
 
 bool graph_nodes_read(uint64_t graph, GraphNodes* read) {
   *read = (GraphNodes){0};
-  if (!add_graph(graph, read, &(size_t){0}, 0)) {
+  if (!add_graph(graph, &(Reading){.graph = read}, 0)) {
     free(read->nodes);
     return false;
   }
@@ -215,7 +274,8 @@ bool graph_nodes_read(uint64_t graph, GraphNodes* read) {
   describe(graph, read, OP_FILL);
   for (size_t i = 0; i < read->count; i++) {
     GraphNode* node = &read->nodes[i];
-    if (!node->bytes && !node->direction && !node->has_no_op) graph_node_set_unknown(read, node);
+    const bool is_described = node->kind == OP_KERNEL || node->bytes || node->direction || node->has_no_op;
+    if (!is_described) graph_node_set_unknown(read, node);
   }
   return true;
 }

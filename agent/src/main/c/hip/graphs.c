@@ -45,6 +45,7 @@ typedef union {
     };
     union {
       unsigned is_enabled;
+      const HipKernelParameters* kernel;
       const HipFillParameters* fill;
       struct {
         uint64_t to, from, bytes;
@@ -105,8 +106,13 @@ static void put(uint64_t handle, GraphNodes graph) {
   pthread_mutex_unlock(&lock);
 }
 
-static void set_all_unknown(GraphNodes* graph) {
-  for (size_t i = 0; i < graph->count; i++) graph_node_set_unknown(graph, &graph->nodes[i]);
+/* For nodes that may have been given the work of another graph's. */
+static void set_unknown(GraphNodes* graph, bool children_only) {
+  for (GraphNode* node = graph->nodes; node < graph->nodes + graph->count; node++) {
+    if (children_only && !node->is_in_child) continue;
+    graph_node_set_unknown(graph, node);
+    node->capture = (CapturePath){0};
+  }
 }
 
 /* The application goes on naming the nodes by their first handles. */
@@ -125,12 +131,14 @@ static bool update(GraphNodes* graph, uint64_t source) {
 /* Returns false if the graph's ops can no longer be counted. */
 static bool apply(GraphNodes* graph, GraphChange change, const Arguments* given) {
   if (change == GRAPH_UPDATED) return update(graph, given->graph);
+  /* A node that holds a graph is not among the nodes. */
   GraphNode* node = graph_nodes_find(graph, given->node);
   if (!node) {
-    set_all_unknown(graph);
+    set_unknown(graph, true);
     return change != GRAPH_NODE_SWITCHED;
   }
   if (change == GRAPH_NODE_SWITCHED) node->is_disabled = !given->is_enabled;
+  if (change == GRAPH_KERNEL_SET) graph_node_set_kernel(node, graph_kernel_name(given->kernel->function));
   if (change == GRAPH_COPY_SET) graph_node_set_copy(node, given->copy.to, given->copy.from, given->copy.bytes);
   if (change == GRAPH_FILL_SET) graph_node_set_fill(graph, node, given->fill, 1);
   if (change == GRAPH_NODE_SET) graph_node_set_unknown(graph, node);
@@ -144,17 +152,29 @@ void hip_graph_destroying(const void* arguments) {
   free(graph.nodes);
 }
 
+/* Some applications set every kernel's arguments before each launch, which must not cost a new plan each time. */
+static bool keeps_its_kernel(const Arguments* given) {
+  const uint32_t name = graph_name_hash(graph_kernel_name(given->kernel->function));
+  pthread_mutex_lock(&lock);
+  Entry* entry = find(given->handle);
+  const GraphNode* node = entry ? graph_nodes_find(&entry->graph, given->node) : NULL;
+  const bool is_kept = !entry || (node && node->name == name);
+  pthread_mutex_unlock(&lock);
+  return is_kept;
+}
+
 void hip_graph_changed(GraphChange change, const void* arguments, bool succeeded) {
   const Arguments* given = arguments;
-  /* An update that fails may have changed some nodes. */
-  if (!succeeded && change != GRAPH_UPDATED) return;
+  /* An update that fails may have changed some nodes, and HIP stores no result when it has set a child graph. */
+  if (!succeeded && change != GRAPH_UPDATED && change != GRAPH_CHILD_SET) return;
+  if (change == GRAPH_KERNEL_SET && keeps_its_kernel(given)) return;
   const HipOwnCall own = hip_own_call_begin();
   GraphNodes graph;
   if (change == GRAPH_CREATED) {
     forget(*given->create.created);
     if (graph_nodes_read(given->create.graph, &graph)) put(*given->create.created, graph);
   } else if (take(given->handle, &graph)) {
-    if (!succeeded) set_all_unknown(&graph);
+    if (!succeeded) set_unknown(&graph, change == GRAPH_CHILD_SET);
     if (!succeeded || apply(&graph, change, given)) {
       put(given->handle, graph);
     } else {
@@ -210,6 +230,16 @@ void hip_graph_launched(Call* call, const void* arguments) {
 }
 
 bool hip_graph_ops_are_uncounted(void) { return ops_are_uncounted; }
+
+uint32_t hip_graph_shifted_packets(uint64_t note) {
+  const Note launch = {.word = note};
+  pthread_mutex_lock(&lock);
+  const Entry* entry = &entries[launch.id % SLOTS];
+  const uint32_t count =
+      launch.id && entry->id == launch.id ? graph_plan_shifted_packets(entry->plan, launch.progress) : 0;
+  pthread_mutex_unlock(&lock);
+  return count;
+}
 
 bool hip_graph_describe(uint64_t* note, ReportedOp* op) {
   Note launch = {.word = *note};

@@ -28,6 +28,8 @@ typedef struct {
   int (*set_device)(int device);
   int (*exchange_capture_mode)(int* mode);
   int (*is_capturing)(uint64_t stream, int* status);
+  int (*capture_info)(uint64_t stream, int* status, uint64_t* id, uint64_t* graph, const uint64_t** last_nodes,
+                      size_t* count);
   int (*stream_flags)(uint64_t stream, unsigned* flags);
   int (*query_stream)(uint64_t stream);
   int (*synchronize_stream)(uint64_t stream);
@@ -38,6 +40,7 @@ typedef struct {
   int (*node_type)(uint64_t node, int* type);
   int (*node_dependencies)(uint64_t node, uint64_t* nodes, size_t* count);
   int (*node_dependents)(uint64_t node, uint64_t* nodes, size_t* count);
+  int (*kernel_of_node)(uint64_t node, HipKernelParameters* kernel);
   int (*child_graph)(uint64_t node, uint64_t* graph);
   int (*print_graph)(uint64_t graph, const char* path, unsigned flags);
   int (*hsa_system_info)(int attribute, uint64_t* value);

@@ -9,6 +9,7 @@
 #include "hip/graph_plans.h"
 #include "hip/graphs.h"
 #include "hip/library.h"
+#include "hip/packet_times.h"
 #include "record/call.h"
 #include "record/carriers.h"
 #include "record/launches.h"
@@ -21,7 +22,6 @@
 
 /* OpenCL's command types, which HIP reports. */
 enum {
-  COMMAND_GRAPH_PACKETS = 0x11f1,
   COMMAND_READ = 0x11f3,
   COMMAND_WRITE = 0x11f4,
   COMMAND_READ_RECTANGLE = 0x1201,
@@ -47,7 +47,7 @@ SOME_CALLS static OpKind kind_in_graph(const char* kernel) {
 }
 
 static OpKind kind_of(uint32_t op, const HipOp* record) {
-  if (op == HIP_OP_DISPATCH && record->command == COMMAND_GRAPH_PACKETS && record->kernel_name) {
+  if (op == HIP_OP_DISPATCH && record->command == HIP_COMMAND_GRAPH_PACKETS && record->kernel_name) {
     return kind_in_graph(record->kernel_name);
   }
   /* A dispatch with no name waits for or writes a value in memory. */
@@ -74,7 +74,7 @@ static void write_op(uint32_t op, const HipOp* record) {
   Origin origin;
   launch_recall(record->correlation_id, &origin);
   ReportedOp reported = {.kind = kind_of(op, record),
-                         .is_packet = record->command == COMMAND_GRAPH_PACKETS,
+                         .is_packet = record->command == HIP_COMMAND_GRAPH_PACKETS,
                          .kernel_name = op == HIP_OP_DISPATCH ? record->kernel_name : NULL,
                          .bytes = op == HIP_OP_COPY ? record->bytes : 0,
                          .direction = direction_of(record->command)};
@@ -82,6 +82,8 @@ static void write_op(uint32_t op, const HipOp* record) {
   if (origin.note && reported.kind != OP_BARRIER && !hip_graph_describe(&origin.note, &reported)) return;
   uint64_t* fields = origin.fields;
   const OpKind kind = fields[FIELD_OP_KIND] = reported.kind;
+  fields[FIELD_OP_CAPTURE_PATH] = reported.capture.id;
+  if (reported.capture.is_exact) fields[FIELD_FLAGS] |= FLAG_CAPTURE_PATH_EXACT;
   if (kind == OP_KERNEL) {
     fields[FIELD_NAME] = define_text(DEFINITION_NAME, reported.kernel_name);
   } else {
@@ -101,6 +103,8 @@ static void write_op(uint32_t op, const HipOp* record) {
   const uint64_t offset_ns = record->begin_ns ? hip_clock_offset_ns(record, fields[FIELD_BEGIN_NS]) : 0;
   launch_write_op(record->correlation_id, &origin, record->begin_ns + offset_ns, record->end_ns + offset_ns);
 }
+
+static void write_packet(const HipOp* record) { write_op(HIP_OP_DISPATCH, record); }
 
 /* HIP asks as it makes a command, on the calling thread, and again, always as for a dispatch, as one finishes. */
 static int answer_query(uint32_t op) {
@@ -135,7 +139,7 @@ SOME_CALLS EVERY_CALL int hip_on_op(uint32_t op, const HipOp* record) {
   /* Work with no id was launched outside a window, or by the probe. */
   if (!record->correlation_id || !trace_is_open()) return HIP_TRACE;
   const int saved_errno = errno;
-  write_op(op, record);
+  if (!hip_packet_times_restore(record, write_packet)) write_op(op, record);
   errno = saved_errno;
   return HIP_TRACE;
 }

@@ -14,8 +14,11 @@ HipRelease hip_release_of(int version) {
       .queries_default_stream_alone = release >= 603,
       .synchronizes_default_stream_alone = release >= 604,
       .graphs_transfer_by_packets = release >= 604,
+      .demangles_packet_names = release >= 700,
+      .shifts_packet_times = release >= 602 && release <= 603,
       .splits_fills = release <= 702,
       .mixes_up_packet_names = release > 702 || (release == 702 && !(segments && strcmp(segments, "0") == 0)),
-      .drops_branch_ops =
-          release >= 604 && release<702, .waits_at_exit = release >= 603, .reports_barriers_unasked = release> 702};
+      .drops_branch_ops = release >= 604 && release <= 701,
+      .waits_at_exit = release >= 603,
+      .reports_barriers_unasked = release >= 703};
 }

@@ -13,6 +13,10 @@ typedef struct {
   /* Where another node comes between a graph's packets, HIP keeps only the last ones' names, and reports them with the
    * first ones' times. */
   bool mixes_up_packet_names;
+  /* See packet_times.h. */
+  bool shifts_packet_times;
+  /* A packet may be reported under its kernel's demangled name. */
+  bool demangles_packet_names;
   /* Destroying a graph destroys its branches' streams without reporting what they hold. */
   bool drops_branch_ops;
   /* HIP's exit handlers wait for all work. */

@@ -49,6 +49,7 @@ FEW_CALLS void hip_runtime_check(void) {
     hip_runtime_define(version);
     const bool supported = hip->release.supported;
     if (supported && !settings.annotate_only && !status_get(STATUS_GAP_BEFORE_HOOK)) hip_compiler_warm_up();
+    if (hip->release.demangles_packet_names && !settings.annotate_only) hip_compiler_find_demangler();
     hip_clocks_measure();
     hip->usability = supported ? HIP_USABLE : HIP_UNUSABLE;
     own_call_end(outer);
