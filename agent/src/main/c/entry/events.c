@@ -2,17 +2,25 @@
 
 #include "entry/backends.h"
 #include "entry/native_methods.h"
+#include "jvm/java_threads.h"
 #include "jvm/jvm.h"
 #include "record/endings.h"
 #include "record/gc_pauses.h"
 #include "record/threads.h"
 
-static void JNICALL on_thread_end(jvmtiEnv* env, JNIEnv* jni, jthread thread) {
+static void JNICALL on_virtual_thread_end(jvmtiEnv* env, JNIEnv* jni, jthread thread) {
   AppThread* ended = jvm_thread_data();
   if (ended && jvm_set_thread_data(NULL)) thread_end(ended);
 }
 
+static void JNICALL on_thread_end(jvmtiEnv* env, JNIEnv* jni, jthread thread) {
+  AppThread* ended = jvm_thread_data();
+  if (jvm_note_thread_end() && ended) thread_end(ended);
+  java_threads_note_end(jni);
+}
+
 static void JNICALL on_thread_start(jvmtiEnv* env, JNIEnv* jni, jthread thread) {
+  java_threads_note_start(jni);
   /* Its first call to a runtime may be inside a critical region, where it is too late to ask which thread this is. */
   if (backends_have_runtime()) java_thread(jni);
 }
@@ -21,16 +29,20 @@ static void JNICALL on_gc_start(jvmtiEnv* env) { gc_pause_begins(); }
 
 static void JNICALL on_gc_finish(jvmtiEnv* env) { gc_pause_ends(); }
 
+static void JNICALL on_vm_death(jvmtiEnv* env, JNIEnv* jni) { java_threads_forget(); }
+
 static void enable(jvmtiEvent event) { (*jvmti)->SetEventNotificationMode(jvmti, JVMTI_ENABLE, event, NULL); }
 
 void events_start(void) {
-  const jvmtiEventCallbacks callbacks = {.ThreadStart = on_thread_start,
+  const jvmtiEventCallbacks callbacks = {.VMDeath = on_vm_death,
+                                         .ThreadStart = on_thread_start,
                                          .ThreadEnd = on_thread_end,
-                                         .VirtualThreadEnd = on_thread_end,
+                                         .VirtualThreadEnd = on_virtual_thread_end,
                                          .NativeMethodBind = native_method_bound,
                                          .GarbageCollectionStart = on_gc_start,
                                          .GarbageCollectionFinish = on_gc_finish};
   (*jvmti)->SetEventCallbacks(jvmti, &callbacks, sizeof callbacks);
+  enable(JVMTI_EVENT_VM_DEATH);
   enable(JVMTI_EVENT_THREAD_START);
   enable(JVMTI_EVENT_THREAD_END);
   if (jvm_has_virtual_threads) enable(JVMTI_EVENT_VIRTUAL_THREAD_END);

@@ -11,6 +11,7 @@
 #include "hip/calls.h"
 #include "hip/library.h"
 #include "jvm/frames.h"
+#include "jvm/java_threads.h"
 #include "jvm/jvm.h"
 #include "jvm/opener.h"
 #include "jvm/source_maps.h"
@@ -56,6 +57,7 @@ static jstring connect_jvm(JNIEnv* jni, jclass hooks, jboolean annotate_only) {
   if (missing) return (*jni)->NewStringUTF(jni, missing);
   opener_connect(jni, hooks);
   frames_connect();
+  java_threads_connect();
   renames_watch(jni);
   events_start();
   return NULL;

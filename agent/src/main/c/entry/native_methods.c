@@ -4,6 +4,7 @@
 
 #include "entry/backends.h"
 #include "entry/native_stubs.h"
+#include "jvm/bound_methods.h"
 #include "record/threads.h"
 
 /* The check takes the loader's lock, so a method that is called often stops making it. */
@@ -36,6 +37,7 @@ static bool is_in_probe(void* address) {
 void JNICALL native_method_bound(jvmtiEnv* env, JNIEnv* jni, jthread thread, jmethodID method, void* address,
                                  void** new_address) {
   if (!is_application_method(env, jni, method) || is_in_probe(address)) return;
+  bound_methods_add(method, address);
   backends_discover(jni);
 #ifdef __x86_64__
   static atomic_size_t stubs_used;

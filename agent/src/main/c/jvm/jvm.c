@@ -14,7 +14,7 @@ bool jvm_has_virtual_threads;
 ptrdiff_t jvm_thread_from_jni;
 
 static JavaVM* _Atomic vm;
-static jfieldID thread_id_field;
+static jfieldID thread_id_field, address_field;
 static ptrdiff_t state_from_jni, critical_count_from_jni;
 
 /* The platform thread that runs this code, or null with an exception pending. */
@@ -30,7 +30,7 @@ static bool locate_thread_state(JNIEnv* jni) {
   if (offset < 0) return false;
   jclass thread_class = (*jni)->FindClass(jni, "java/lang/Thread");
   thread_id_field = (*jni)->GetFieldID(jni, thread_class, "tid", "J");
-  jfieldID address_field = thread_id_field ? (*jni)->GetFieldID(jni, thread_class, "eetop", "J") : NULL;
+  address_field = thread_id_field ? (*jni)->GetFieldID(jni, thread_class, "eetop", "J") : NULL;
   jthread current = address_field ? current_platform_thread(jni, thread_class) : NULL;
   (*jni)->ExceptionClear(jni);
   if (!current) return false;
@@ -85,6 +85,15 @@ JNIEnv* jvm_jni(void) {
   return java && (*java)->GetEnv(java, &jni, JNI_VERSION_1_8) == JNI_OK ? jni : NULL;
 }
 
+JNIEnv* jvm_attach(const char* name) {
+  JavaVM* java = vm;
+  void* jni;
+  JavaVMAttachArgs thread = {.version = JNI_VERSION_1_8, .name = (char*)name};
+  return (*java)->AttachCurrentThreadAsDaemon(java, &jni, &thread) == JNI_OK ? jni : NULL;
+}
+
+void jvm_detach(void) { (*vm)->DetachCurrentThread(vm); }
+
 bool jvm_may_be_called(JNIEnv* jni) {
   return *(const volatile int*)((const char*)jni + state_from_jni) == THREAD_IN_NATIVE;
 }
@@ -97,17 +106,31 @@ void jvm_drop(JNIEnv* jni, jobject reference) {
   if (reference && !jvm_in_critical_region(jni)) (*jni)->DeleteLocalRef(jni, reference);
 }
 
+/* Its address is the data of a thread that has ended. */
+static char ended;
+
 void* jvm_thread_data(void) {
   void* data;
-  return (*jvmti)->GetThreadLocalStorage(jvmti, NULL, &data) ? NULL : data;
+  return (*jvmti)->GetThreadLocalStorage(jvmti, NULL, &data) || data == &ended ? NULL : data;
 }
 
 bool jvm_set_thread_data(void* data) { return !(*jvmti)->SetThreadLocalStorage(jvmti, NULL, data); }
 
+bool jvm_note_thread_end(void) { return jvm_set_thread_data(&ended); }
+
+JNIEnv* jvm_env_of(JNIEnv* jni, jthread thread) {
+  const jlong address = (*jni)->GetLongField(jni, thread, address_field);
+  void* data;
+  if (!address || (*jvmti)->GetThreadLocalStorage(jvmti, thread, &data) || data == &ended) return NULL;
+  return (JNIEnv*)(address - jvm_thread_from_jni);
+}
+
+uint64_t jvm_id_of(JNIEnv* jni, jthread thread) { return (uint64_t)(*jni)->GetLongField(jni, thread, thread_id_field); }
+
 ThreadIdentity jvm_identify_thread(JNIEnv* jni) {
   jthread thread;
   if ((*jni)->ExceptionCheck(jni) || (*jvmti)->GetCurrentThread(jvmti, &thread) || !thread) return (ThreadIdentity){0};
-  const ThreadIdentity identity = {(uint64_t)(*jni)->GetLongField(jni, thread, thread_id_field),
+  const ThreadIdentity identity = {jvm_id_of(jni, thread),
                                    jvm_has_virtual_threads && (*jni)->IsVirtualThread(jni, thread)};
   (*jni)->DeleteLocalRef(jni, thread);
   return identity;

@@ -16,6 +16,10 @@ const char* jvm_connect(JNIEnv* jni);
 /* Null on a thread that is not Java's. Safe in any state. */
 JNIEnv* jvm_jni(void);
 
+/* Makes the calling thread a daemon of the JVM's. Returns null if that fails. */
+JNIEnv* jvm_attach(const char* name);
+void jvm_detach(void);
+
 /* False inside a critical downcall, where a call into the JVM or a wait for it is fatal. */
 bool jvm_may_be_called(JNIEnv* jni);
 
@@ -29,6 +33,12 @@ void jvm_drop(JNIEnv* jni, jobject reference);
 void* jvm_thread_data(void);
 bool jvm_set_thread_data(void* data);
 
+/* Clears the current thread's data, and marks the thread as one that jvm_env_of passes over. */
+bool jvm_note_thread_end(void);
+
+/* Returns null for a platform thread that has ended, or is about to. */
+JNIEnv* jvm_env_of(JNIEnv* jni, jthread thread);
+
 /* Returns null with an exception pending if memory has run out. */
 jobjectArray jvm_loaded_classes(JNIEnv* jni);
 
@@ -40,6 +50,8 @@ typedef struct {
 
 /* It calls JNI, which it is best to have done before a critical region. */
 ThreadIdentity jvm_identify_thread(JNIEnv* jni);
+
+uint64_t jvm_id_of(JNIEnv* jni, jthread thread);
 
 /* Leaves `name` alone if the JVM cannot say. */
 void jvm_name_thread(JNIEnv* jni, char* name, size_t size);

@@ -1,22 +1,20 @@
 #include "jvm/opener.h"
 
+#include "jvm/jvm.h"
 #include "store/state.h"
 
 /* The waiting thread may hold a lock that Java needs, such as the loader's. */
 static const uint64_t MAX_WAIT_NS = 2 * NS_PER_S;
 
-static JavaVM* _Atomic vm;
 static jclass hooks_class;
 static jmethodID start_session;
-static atomic_bool has_tried;
+static atomic_bool is_connected, has_tried;
 static _Atomic uint64_t asked_ns;
 
 void opener_connect(JNIEnv* jni, jclass hooks) {
   hooks_class = (*jni)->NewGlobalRef(jni, hooks);
   start_session = (*jni)->GetStaticMethodID(jni, hooks, "startSession", "()V");
-  JavaVM* found;
-  (*jni)->GetJavaVM(jni, &found);
-  vm = found;
+  is_connected = true;
 }
 
 bool opener_run(JNIEnv* jni) {
@@ -29,17 +27,15 @@ bool opener_run(JNIEnv* jni) {
 }
 
 static void* attach_and_run(void* unused) {
-  JavaVM* java = vm;
-  void* jni;
-  JavaVMAttachArgs thread = {.version = JNI_VERSION_1_8, .name = "hiptrace-opener"};
-  if ((*java)->AttachCurrentThreadAsDaemon(java, &jni, &thread) != JNI_OK) return unused;
+  JNIEnv* jni = jvm_attach("hiptrace-opener");
+  if (!jni) return unused;
   opener_run(jni);
-  (*java)->DetachCurrentThread(java);
+  jvm_detach();
   return unused;
 }
 
 bool opener_ask(bool may_wait) {
-  if (has_tried || !vm || !may_wait) return trace_is_open();
+  if (has_tried || !is_connected || !may_wait) return trace_is_open();
   pthread_t thread;
   if (atomic_compare_exchange_strong(&asked_ns, &(uint64_t){0}, now_ns()) &&
       pthread_create(&thread, NULL, attach_and_run, NULL) == 0) {

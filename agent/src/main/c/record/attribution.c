@@ -45,7 +45,7 @@ uint32_t attribution_gpu_path(size_t index) { return index < MAX_GPU_PATHS ? gpu
 
 uint64_t attribution_strain(void) { return strain; }
 
-FEW_CALLS static void publish(uint32_t path) {
+FEW_CALLS void attribution_publish(uint32_t path) {
   if (!path || is_gpu_path[path] || atomic_exchange(&is_gpu_path[path], true)) return;
   const size_t index = gpu_path_count++;
   if (index < MAX_GPU_PATHS) gpu_paths[index] = path;
@@ -182,7 +182,7 @@ Attribution attribute_call(const Caller* caller, uint64_t kind, uint64_t time_ns
   } else {
     found = attribute(caller, kind, time_ns, 0, true);
   }
-  if (found.flags & FLAG_WALKED) publish(found.path);
+  if (found.flags & FLAG_WALKED) attribution_publish(found.path);
   return found;
 }
 
@@ -196,6 +196,6 @@ bool attribution_prepare(const Caller* caller, uint64_t function) {
       (Prepared){attribute(caller, function, quick_now_ns(&caller->carrier->clock), 0, true), caller->thread->chain,
                  caller->thread->serial, &reaches_gpu[hash_mix(function, 0) % COUNT_OF(reaches_gpu)]};
   /* In this mode no callback will come to tell. */
-  if (settings.annotate_only) publish(prepared->attribution.path);
+  if (settings.annotate_only) attribution_publish(prepared->attribution.path);
   return *prepared->reaches_gpu;
 }

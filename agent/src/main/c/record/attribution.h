@@ -17,6 +17,9 @@ Attribution attribute_range(const Caller* caller, uint64_t kind, uint64_t time_n
 /* Called before a downcall. Returns whether a critical downcall of this function has ever reached a GPU. */
 bool attribution_prepare(const Caller* caller, uint64_t function);
 
+/* Adds a path to the list below. */
+void attribution_publish(uint32_t path);
+
 /* The paths that have led to a GPU, in the order in which they first did; zero past the last. */
 uint32_t attribution_gpu_path(size_t index);
 

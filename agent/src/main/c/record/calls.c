@@ -10,6 +10,7 @@
 #include "record/memory_map.h"
 #include "record/signatures.h"
 #include "record/threads.h"
+#include "record/waiters.h"
 #include "store/format.h"
 #include "store/rings.h"
 #include "store/windows.h"
@@ -29,13 +30,14 @@ static void describe_caller(const Caller* caller, Call* call) {
   caller_await_room(caller);
   uint64_t begin_ns = quick_now_ns(&carrier->clock);
   const Attribution attribution = attribute_call(caller, call->signature->id, begin_ns);
-  /* The walk is the tracer's time, not the call's. */
-  if (attribution.flags & FLAG_WALKED) begin_ns = quick_now_ns(&carrier->clock);
   fields[FIELD_BEGIN_NS] = begin_ns;
   fields[FIELD_CORRELATION_ID] = next_correlation_id(carrier);
   fields[FIELD_PATH] = attribution.path;
   fields[FIELD_FLAGS] |= attribution.flags;
   thread_describe(caller, fields);
+  const bool took_time = attribution.path ? attribution.flags & FLAG_WALKED : waiters_describe(caller, fields);
+  /* A walk is the tracer's time, not the call's. */
+  if (took_time) fields[FIELD_BEGIN_NS] = begin_ns = quick_now_ns(&carrier->clock);
   atomic_store_explicit(&caller->thread->last_call_ns, begin_ns, memory_order_relaxed);
   ring_enter_call(&carrier->ring, call->signature->id, fields);
 }
@@ -57,6 +59,18 @@ Call* call_begin(const Caller* caller, const Signature* signature) {
   fields[FIELD_FLAGS] = 0;
   if (call->traced) describe_caller(caller, call);
   return call;
+}
+
+FEW_CALLS Attribution call_site(const Caller* caller) {
+  const Call* call = &caller->carrier->call;
+  if (call->state == CALL_RUNNING && call->traced) {
+    return (Attribution){(uint32_t)call->fields[FIELD_PATH], call->fields[FIELD_FLAGS] & FLAG_PATH_EXACT};
+  }
+  uint64_t fields[FIELD_RANGES + 1] = {[FIELD_BEGIN_NS] = quick_now_ns(&caller->carrier->clock)};
+  const Attribution own = attribute_call(caller, 0, fields[FIELD_BEGIN_NS]);
+  if (own.path) return (Attribution){own.path, own.flags & FLAG_PATH_EXACT};
+  waiters_describe(caller, fields);
+  return (Attribution){(uint32_t)fields[FIELD_PATH], 0};
 }
 
 void call_read_arguments(Call* call, const void* arguments) {

@@ -3,11 +3,15 @@
 
 #include "record/call.h"
 #include "record/carriers.h"
+#include "record/memo.h"
 #include "record/signatures.h"
 #include "record/threads.h"
 
 /* Starts the carrier's call. */
 Call* call_begin(const Caller* caller, const Signature* signature);
+
+/* The path of the call that the thread is in, whether or not that is traced. */
+Attribution call_site(const Caller* caller);
 
 /* `arguments` is the runtime's structure. */
 void call_read_arguments(Call* call, const void* arguments);

@@ -34,6 +34,19 @@ static uint32_t with_name(uint32_t outer_names, const Range* range) {
   return names ? names : outer_names;
 }
 
+static uint32_t with_open_names(uint32_t names, const AppThread* thread) {
+  for (uint32_t i = 0; i < thread->range_count; i++) names = with_name(names, &thread->ranges[i]);
+  return names;
+}
+
+uint32_t ranges_within(uint32_t outer_names, AppThread* thread) {
+  if (!outer_names || !thread->range_names) return outer_names | thread->range_names;
+  spin_lock(&thread->lock);
+  const uint32_t names = with_open_names(outer_names, thread);
+  spin_unlock(&thread->lock);
+  return names;
+}
+
 static void forward(const Caller* caller, Range* range) {
   /* The other tool's stack belongs to an OS thread, which a virtual thread may leave at any time. */
   if (caller->thread->is_virtual) {
@@ -96,12 +109,7 @@ static void remove_range(const Caller* caller, uint32_t index, bool by_tool) {
   withdraw(thread, index, by_tool);
   Range range = thread->ranges[index];
   memmove(&thread->ranges[index], &thread->ranges[index + 1], (--thread->range_count - index) * sizeof range);
-  if (!range_is_automatic(&range)) {
-    thread->range_names = 0;
-    for (uint32_t i = 0; i < thread->range_count; i++) {
-      thread->range_names = with_name(thread->range_names, &thread->ranges[i]);
-    }
-  }
+  if (!range_is_automatic(&range)) thread->range_names = with_open_names(0, thread);
   /* A walk or a wait may last as long as a GC, too long for another thread to spin. */
   spin_unlock(&thread->lock);
   if (range_is_wanted(&range, thread)) {

@@ -12,6 +12,9 @@ void range_pop(const Caller* caller, RangeOrigin origin, bool by_tool);
 
 void range_close(const Caller* caller, uint32_t token);
 
+/* The definition of the thread's open ranges as if they lay inside those of another. */
+uint32_t ranges_within(uint32_t outer_names, AppThread* thread);
+
 /* How many ranges the probe has pushed on the other tool's stack. */
 int ranges_forwarded(const AppThread* thread);
 

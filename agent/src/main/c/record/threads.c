@@ -16,9 +16,22 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static AppThread* live_threads;
 static uint64_t last_serial;
 
-static AppThread* thread_create(void) {
+/* The last search for an id. If it found nothing, only newer threads need to be searched again. */
+typedef struct {
+  uint64_t id, last_serial;
+  AppThread* thread;
+} Search;
+
+static Search searches[256];
+
+static Search* search_for(uint64_t id) { return &searches[id % COUNT_OF(searches)]; }
+
+static AppThread* thread_create(ThreadIdentity identity) {
   AppThread* thread = calloc(1, sizeof *thread);
   if (!thread) return NULL;
+  thread->id = identity.id;
+  thread->is_virtual = identity.is_virtual;
+  thread->flags = thread->is_virtual ? FLAG_VIRTUAL_THREAD : 0;
   pthread_mutex_lock(&lock);
   thread->serial = ++last_serial;
   thread->next = live_threads;
@@ -31,6 +44,7 @@ static AppThread* thread_create(void) {
 void thread_free(AppThread* thread) {
   if (current_carrier && current_carrier->platform_thread == thread) current_carrier->platform_thread = NULL;
   pthread_mutex_lock(&lock);
+  if (search_for(thread->id)->thread == thread) search_for(thread->id)->thread = NULL;
   *(thread->previous ? &thread->previous->next : &live_threads) = thread->next;
   if (thread->next) thread->next->previous = thread->previous;
   pthread_mutex_unlock(&lock);
@@ -49,11 +63,7 @@ void threads_visit(void (*visit)(AppThread* thread)) {
 
 AppThread* java_thread(JNIEnv* jni) {
   AppThread* thread = jvm_thread_data();
-  if (thread || !(thread = thread_create())) return thread;
-  const ThreadIdentity identity = jvm_identify_thread(jni);
-  thread->id = identity.id;
-  thread->is_virtual = identity.is_virtual;
-  thread->flags = thread->is_virtual ? FLAG_VIRTUAL_THREAD : 0;
+  if (thread || !(thread = thread_create(jvm_identify_thread(jni)))) return thread;
   if (jvm_set_thread_data(thread)) return thread;
   thread_free(thread);
   return NULL;
@@ -71,7 +81,7 @@ SOME_CALLS static bool ask_jvm(Caller* caller) {
   }
   if (caller->thread) return true;
   caller->jni = NULL;
-  if (!os_thread->native_thread) os_thread->native_thread = thread_create();
+  if (!os_thread->native_thread) os_thread->native_thread = thread_create((ThreadIdentity){0});
   return (caller->thread = os_thread->native_thread) != NULL;
 }
 
@@ -131,6 +141,25 @@ void thread_describe(const Caller* caller, uint64_t* fields) {
   fields[FIELD_EXTERNAL_ID] = thread->external_id;
   fields[FIELD_RANGES] = thread->range_names;
   fields[FIELD_FLAGS] |= thread->flags;
+}
+
+ThreadContext thread_context_of(uint64_t id, uint64_t time_ns) {
+  pthread_mutex_lock(&lock);
+  Search* search = search_for(id);
+  if (search->id != id) *search = (Search){.id = id};
+  for (AppThread* next = live_threads; next && next->serial > search->last_serial && !search->thread;
+       next = next->next) {
+    if (next->id == id) search->thread = next;
+  }
+  search->last_serial = last_serial;
+  AppThread* thread = search->thread;
+  ThreadContext context = {0};
+  if (thread) {
+    context = (ThreadContext){thread->external_id, thread->range_names, thread->flags & FLAG_HAS_EXTERNAL_ID};
+    atomic_store_explicit(&thread->last_call_ns, time_ns, memory_order_relaxed);
+  }
+  pthread_mutex_unlock(&lock);
+  return context;
 }
 
 static void set_external_id_count(AppThread* thread, uint32_t count) {

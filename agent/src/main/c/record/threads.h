@@ -3,6 +3,7 @@
 
 #include <jni.h>
 
+#include "base/stack_libraries.h"
 #include "record/carriers.h"
 
 struct Range;
@@ -35,6 +36,10 @@ typedef struct AppThread {
   uint64_t* external_ids;
   uint32_t external_id_count;
 
+  /* Only of a thread that has no Java frames. */
+  uint64_t calls_as_worker;
+  LibrarySet libraries;
+
   struct AppThread *next, *previous;
 } AppThread;
 
@@ -64,6 +69,15 @@ void thread_renamed(void);
 /* Fills the fields that say which thread this is, and which ids and ranges the application has open on it. The
  * record's begin must be set. */
 void thread_describe(const Caller* caller, uint64_t* fields);
+
+/* What the application has open on a thread. */
+typedef struct {
+  uint64_t external_id;
+  uint32_t range_names, flags;
+} ThreadContext;
+
+/* Of the Java thread with this id, on whose behalf a call is made at this time. Any thread may call. */
+ThreadContext thread_context_of(uint64_t id, uint64_t time_ns);
 
 void thread_push_external_id(AppThread* thread, uint64_t id);
 void thread_pop_external_id(AppThread* thread);

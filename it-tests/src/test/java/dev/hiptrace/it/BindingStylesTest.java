@@ -164,7 +164,8 @@ class BindingStylesTest {
     assertThat(run.losses()).isEmpty();
     assertThat(run.kernels())
         .singleElement()
-        .matches(op -> op.thread().get().equals("vendor-worker") && op.path().isEmpty());
+        .matches(op -> op.thread().get().equals("vendor-worker") && op.forWaitingThread())
+        .matches(op -> Recorded.frames(op).getFirst().className().equals(Vendor.class.getName()));
     assertThat(run.calls("hipSetDevice"))
         .extracting(call -> call.result().getAsInt())
         .containsExactly(0, 101);

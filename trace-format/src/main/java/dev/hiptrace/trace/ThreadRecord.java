@@ -47,7 +47,8 @@ public abstract sealed class ThreadRecord extends TimedRecord
 
   /**
    * Whether this is a native worker's record that has the path, ranges and id of the Java thread
-   * that was waiting in a native call meanwhile. Such a path is never {@linkplain #pathExact exact}.
+   * that was waiting in a native call meanwhile. Such a path is never {@linkplain #pathExact
+   * exact}.
    */
   public final boolean forWaitingThread() {
     return has(Flag.FOR_WAITING_THREAD);
