@@ -18,6 +18,10 @@ final class Reach {
   static final int MAX_METHODS = 1 << 17;
 
   private final Map<String, Set<String>> methodsByClass = new ConcurrentHashMap<>();
+
+  /** Names are not copied down: a binding may have thousands of classes under one base class. */
+  private final Map<String, Set<String>> ancestorsByClass = new ConcurrentHashMap<>();
+
   private final Transformer.Host host;
   private int count;
 
@@ -26,8 +30,12 @@ final class Reach {
   }
 
   /** Returns false if this was known, or there is no room. */
-  synchronized boolean add(String owner, String method) {
-    if (contains(owner, method)) {
+  boolean add(String owner, String method) {
+    return addTo(methodsByClass, owner, method);
+  }
+
+  private synchronized boolean addTo(Map<String, Set<String>> table, String owner, String name) {
+    if (namesIn(table, owner).contains(name)) {
       return false;
     } else if (count == MAX_METHODS) {
       host.notice(
@@ -35,12 +43,26 @@ final class Reach {
       return false;
     }
     count++;
-    methodsByClass.putIfAbsent(owner, ConcurrentHashMap.newKeySet());
-    return requireNonNull(methodsByClass.get(owner)).add(method);
+    table.putIfAbsent(owner, ConcurrentHashMap.newKeySet());
+    return requireNonNull(table.get(owner)).add(name);
   }
 
+  private static Set<String> namesIn(Map<String, Set<String>> table, String owner) {
+    return table.getOrDefault(owner, Collections.emptySet());
+  }
+
+  /** A call names the class that it was made on, which need not be the one that has the method. */
   boolean contains(String owner, String method) {
-    return methodsByClass.getOrDefault(owner, Collections.emptySet()).contains(method);
+    for (String ancestor : namesIn(ancestorsByClass, owner)) {
+      if (namesIn(methodsByClass, ancestor).contains(method) && !method.startsWith("<")) {
+        return true;
+      }
+    }
+    return namesIn(methodsByClass, owner).contains(method);
+  }
+
+  private boolean hasMethods(String owner) {
+    return methodsByClass.containsKey(owner) || ancestorsByClass.containsKey(owner);
   }
 
   /** Whether a class is, or refers to, one with such methods. */
@@ -49,7 +71,7 @@ final class Reach {
       return false;
     }
     for (String name : scan.references()) {
-      if (methodsByClass.containsKey(name)) {
+      if (hasMethods(name)) {
         return true;
       }
     }
@@ -71,15 +93,14 @@ final class Reach {
     }
   }
 
-  /** A call names the class that it was made on, which need not be the one that has the method. */
   private boolean inherit(ClassModel model) {
     boolean grew = false;
     for (String supertype : model.supertypes) {
-      for (String method : methodsByClass.getOrDefault(supertype, Collections.emptySet())) {
-        grew |=
-            ClassScan.isApplicationClass(supertype)
-                && !method.startsWith("<")
-                && add(model.name, method);
+      if (ClassScan.isApplicationClass(supertype) && hasMethods(supertype)) {
+        grew |= addTo(ancestorsByClass, model.name, supertype);
+        for (String ancestor : namesIn(ancestorsByClass, supertype)) {
+          grew |= addTo(ancestorsByClass, model.name, ancestor);
+        }
       }
     }
     return grew;

@@ -45,6 +45,20 @@ class TransformerTest {
     }
   }
 
+  static class Deep extends Model {}
+
+  static class Deeper extends Deep {}
+
+  static class DeepTrainer {
+    void train(Deeper model) {
+      model.forward();
+    }
+
+    int measure(Deeper model) {
+      return model.size();
+    }
+  }
+
   static class Plain {
     void work() {
       Thread.onSpinWait();
@@ -184,6 +198,19 @@ class TransformerTest {
     assertThat(host.notices.get(1))
         .startsWith("aloud: ")
         .endsWith("The Hiptrace API does nothing.");
+  }
+
+  @Test
+  void inheritedMethodsLeadToAGpuAndAreCountedOnce() throws IOException {
+    hookedMethods(Model.class);
+    for (int i = 0; i < Reach.MAX_METHODS / 2; i++) {
+      transformer.learn(Model.class.getName(), "m" + i);
+    }
+    hookedMethods(Deep.class);
+    hookedMethods(Deeper.class);
+
+    assertThat(hookedMethods(DeepTrainer.class)).containsExactly("train");
+    assertThat(host.notices).isEmpty();
   }
 
   @Test
