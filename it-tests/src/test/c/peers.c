@@ -1,4 +1,5 @@
-/* The tracers that the benchmarks compare the agent with. Each function takes HIP's tracer slot. */
+/* The tracers that the benchmarks compare the agent with. Each set-up takes HIP's tracer slot, and returns zero
+ * if it has. */
 #define _GNU_SOURCE
 #include <dlfcn.h>
 #include <stdint.h>
@@ -6,7 +7,8 @@
 #include <stdlib.h>
 #include <time.h>
 
-enum { DOMAIN_HIP_API = 3 };
+enum { DOMAIN_HIP_OPS = 2, DOMAIN_HIP_API = 3 };
+enum { OP_DISPATCH = 0 };
 
 typedef struct CallData CallData;
 struct CallData {
@@ -16,9 +18,30 @@ struct CallData {
   void (*on_exit)(uint32_t api, CallData* data);
 };
 
-static uint64_t calls;
+/* How HIP's and roctracer's records begin. */
+typedef struct {
+  uint32_t domain, kind, op;
+} Record;
 
-uint64_t peer_calls(void) { return calls; }
+static uint64_t calls;
+static _Atomic uint64_t kernels;
+static void* roctracer;
+static int (*next_record)(const Record* record, const Record** next);
+
+static void flush(void) {
+  int (*flush_activity)(void) = roctracer ? dlsym(roctracer, "roctracer_flush_activity") : NULL;
+  if (flush_activity) flush_activity();
+}
+
+uint64_t peer_calls(void) {
+  flush();
+  return calls;
+}
+
+uint64_t peer_kernels(void) {
+  flush();
+  return kernels;
+}
 
 static void read_clock(uint32_t api, CallData* data) {
   (void)api, (void)data;
@@ -26,39 +49,51 @@ static void read_clock(uint32_t api, CallData* data) {
   clock_gettime(CLOCK_BOOTTIME, &time);
 }
 
-static int on_call(uint32_t domain, uint32_t api, CallData* data) {
-  (void)api;
-  if (domain != DOMAIN_HIP_API) return -1;
+static int on_call(uint32_t domain, uint32_t operation, CallData* data) {
+  /* Null asks whether to time the op, and later releases follow that with the value 1. */
+  if (domain == DOMAIN_HIP_OPS && operation == OP_DISPATCH && (uintptr_t)data > 1) kernels++;
+  if (domain != DOMAIN_HIP_API) return domain == DOMAIN_HIP_OPS ? 0 : -1;
   data->correlation_id = ++calls;
   data->on_enter = data->on_exit = read_clock;
   return 0;
 }
 
-/* The least that any tracer must do: a callback that reads the clock twice. */
+/* The least that any tracer must do: read the clock twice for a call, and have HIP time its ops. */
 int peer_bare(void) {
   void (*register_tracer)(void*) = dlsym(dlopen("libamdhip64.so", RTLD_NOW), "hipRegisterTracerCallback");
   register_tracer(on_call);
   return 0;
 }
 
-static void count_call(uint32_t domain, uint32_t api, const void* data, void* unused) {
-  (void)domain, (void)api, (void)unused;
-  calls += ((const uint32_t*)data)[2] == 0; /* The phase: on entering. */
+static void write_records(const char* begin, const char* end, void* file) {
+  for (const Record* record = (const Record*)begin; record < (const Record*)end; next_record(record, &record)) {
+    calls += record->domain == DOMAIN_HIP_API;
+    if (record->domain == DOMAIN_HIP_OPS && record->op == OP_DISPATCH) kernels++;
+  }
+  fwrite(begin, 1, end - begin, file);
 }
 
-static void write_records(const char* begin, const char* end, void* file) { fwrite(begin, 1, end - begin, file); }
-
-/* roctracer, with activity records going to a file and an API callback. */
-int peer_roctracer(void) {
-  void* library = dlopen(getenv("ROCTRACER_LIB"), RTLD_NOW | RTLD_GLOBAL);
-  if (!library) return 1;
+/* roctracer at its lightest: records of calls and ops, which its own thread writes to a file. */
+int peer_records(void) {
+  if (!(roctracer = dlopen(getenv("ROCTRACER_LIB"), RTLD_NOW | RTLD_GLOBAL))) return 1;
   struct {
     uint32_t mode;
     size_t buffer_bytes;
     void *allocate, *allocate_data, *on_full, *on_full_data;
   } pool = {.buffer_bytes = 2 << 20, .on_full = write_records, .on_full_data = tmpfile()};
-  int (*open_pool)(void*) = dlsym(library, "roctracer_open_pool");
-  int (*enable_activity)(uint32_t) = dlsym(library, "roctracer_enable_domain_activity");
-  int (*enable_callback)(uint32_t, void*, void*) = dlsym(library, "roctracer_enable_domain_callback");
-  return open_pool(&pool) || enable_activity(DOMAIN_HIP_API) || enable_callback(DOMAIN_HIP_API, count_call, NULL);
+  next_record = dlsym(roctracer, "roctracer_next_record");
+  int (*open_pool)(void*) = dlsym(roctracer, "roctracer_open_pool");
+  int (*enable_activity)(uint32_t) = dlsym(roctracer, "roctracer_enable_domain_activity");
+  return open_pool(&pool) || enable_activity(DOMAIN_HIP_API) || enable_activity(DOMAIN_HIP_OPS);
+}
+
+static void do_nothing(uint32_t domain, uint32_t api, const void* data, void* unused) {
+  (void)domain, (void)api, (void)data, (void)unused;
+}
+
+/* roctracer at its heaviest: with an API callback too, which a tool needs for arguments. Java adds the ids. */
+int peer_ids(void) {
+  if (peer_records()) return 1;
+  int (*enable_callback)(uint32_t, void*, void*) = dlsym(roctracer, "roctracer_enable_domain_callback");
+  return enable_callback(DOMAIN_HIP_API, do_nothing, NULL);
 }

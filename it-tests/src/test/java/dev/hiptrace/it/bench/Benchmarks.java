@@ -1,23 +1,17 @@
 package dev.hiptrace.it.bench;
 
 import dev.hiptrace.it.harness.App;
-import dev.hiptrace.it.harness.Build;
 import dev.hiptrace.it.harness.Output;
 import dev.hiptrace.it.styles.TwoCallers;
 import dev.hiptrace.trace.ApiCall;
 import dev.hiptrace.trace.GpuOp;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.DoubleSupplier;
-import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.stream.Stream;
 
@@ -31,7 +25,10 @@ public final class Benchmarks {
 
   public static void main(String[] names) throws IOException {
     Map<String, Benchmark> all = new LinkedHashMap<>();
-    all.put("call", Benchmarks::call);
+    all.put("call", CallCosts::ofShallowCall);
+    all.put("deep", CallCosts::ofDeepCall);
+    all.put("launch", CallCosts::ofLaunch);
+    all.put("learning", Starts::whileLearning);
     all.put("threads", Benchmarks::threads);
     all.put("idle", Starts::withoutGpu);
     all.put("start", Starts::toFirstKernel);
@@ -49,63 +46,6 @@ public final class Benchmarks {
         "Real HIP on simulated GPUs: these are the tracer's costs on this CPU, not a GPU's times.");
     for (String name : names.length > 0 ? List.of(names) : all.keySet()) {
       all.get(name).run();
-    }
-  }
-
-  private static void call() {
-    Map<String, DoubleSupplier> setUps = new HashMap<>();
-    setUps.put("untraced", Benchmarks::untracedCallNs);
-    setUps.put("bare", () -> untracedCallNs("bare"));
-    setUps.put("hiptrace", () -> tracedCallNs(false));
-    setUps.put("paused", () -> tracedCallNs(true));
-    if (roctracer().isPresent()) {
-      setUps.put("roctracer", () -> untracedCallNs("roctracer"));
-    }
-    Map<String, Sample> ns = Sample.interleave(setUps);
-    Function<String, Sample> added = name -> ns.get(name).minus(ns.get("untraced"));
-    ns.get("untraced").print("hipGetDevice, untraced, ns");
-    added.apply("bare").print("added by a bare callback, ns");
-    added.apply("hiptrace").print("added by hiptrace, ns");
-    added
-        .apply("hiptrace")
-        .over(added.apply("bare"))
-        .print("hiptrace / bare callback (target 2.5)");
-    added.apply("paused").print("added by hiptrace while paused, ns (target 15)");
-    if (roctracer().isPresent()) {
-      added.apply("roctracer").print("added by roctracer, ns");
-      added
-          .apply("hiptrace")
-          .over(added.apply("roctracer"))
-          .print("hiptrace / roctracer (target 0.5)");
-    } else {
-      System.out.println(
-          "roctracer: not run; install it, or set ROCTRACER_LIB to its libroctracer64.so");
-    }
-  }
-
-  private static Optional<String> roctracer() {
-    String installed =
-        System.getenv().getOrDefault("ROCM_PATH", "/opt/rocm") + "/lib/libroctracer64.so";
-    return Optional.of(System.getenv().getOrDefault("ROCTRACER_LIB", installed))
-        .filter(path -> Files.exists(Path.of(path)));
-  }
-
-  private static double untracedCallNs(String... peer) {
-    try (Scratch scratch = Scratch.create()) {
-      App app = App.of(scratch.folder(), CallLoop.class, (Object[]) peer).untraced();
-      app.flags("-Dpeers.library=" + Build.library("peers", "peers"))
-          .env("ROCTRACER_LIB", roctracer().orElse(""));
-      return Scratch.numbers(app.run())[0];
-    }
-  }
-
-  private static double tracedCallNs(boolean paused) {
-    try (Scratch scratch = Scratch.create()) {
-      double[] printed =
-          Scratch.numbers(
-              App.of(scratch.folder(), CallLoop.class).options(paused ? "start=paused" : "").run());
-      scratch.expect(ApiCall.class, paused ? 0 : (long) printed[1]);
-      return printed[0];
     }
   }
 

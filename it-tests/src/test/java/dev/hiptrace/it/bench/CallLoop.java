@@ -42,21 +42,16 @@ final class CallLoop {
 
   /** Takes a peer's name, or nothing. */
   public static void main(String[] arguments) throws Throwable {
-    String peer = arguments.length > 0 ? arguments[0] : "";
-    if (!peer.isEmpty()) {
-      Hip.check((int) peerFunction(peer).invoke());
-    }
+    Peer peer = Peer.start(arguments.length > 0 ? arguments[0] : "");
     // The fastest batch: it is compiled, and no neighbour on the host slowed it down.
     long fastestNs = Long.MAX_VALUE;
     long calls = 0;
     for (long endNs = System.nanoTime() + RUN_NS; System.nanoTime() < endNs; calls += BATCH) {
       long beginNs = System.nanoTime();
-      batch(peer.equals("roctracer"));
+      batch(peer.name().equals("ids"));
       fastestNs = Math.min(fastestNs, System.nanoTime() - beginNs);
     }
-    if (!peer.isEmpty() && (int) peerFunction("calls").invoke() < calls) {
-      throw new AssertionError(peer + " missed calls");
-    }
+    peer.expect(calls, 0);
     System.out.println((double) fastestNs / BATCH + " " + calls);
   }
 
@@ -66,7 +61,7 @@ final class CallLoop {
     }
   }
 
-  private static int currentDevice() throws Throwable {
+  static int currentDevice() throws Throwable {
     return (int) GET_DEVICE.invokeExact(DEVICE);
   }
 
@@ -74,13 +69,7 @@ final class CallLoop {
     return (int) Ids.PUSH.invokeExact(id) | currentDevice() | (int) Ids.POP.invokeExact(0L);
   }
 
-  private static MethodHandle peerFunction(String name) {
-    SymbolLookup peers =
-        SymbolLookup.libraryLookup(System.getProperty("peers.library"), Arena.global());
-    return link(peers.find("peer_" + name).orElseThrow(), FunctionDescriptor.of(JAVA_INT));
-  }
-
-  private static MethodHandle link(MemorySegment function, FunctionDescriptor shape) {
+  static MethodHandle link(MemorySegment function, FunctionDescriptor shape) {
     return Linker.nativeLinker().downcallHandle(function, shape);
   }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.hiptrace.it.harness.Build;
 import dev.hiptrace.it.harness.Output;
 import dev.hiptrace.trace.ApiCall;
+import dev.hiptrace.trace.GpuOp;
 import dev.hiptrace.trace.Lost;
 import dev.hiptrace.trace.ThreadRecord;
 import dev.hiptrace.trace.Trace;
@@ -46,8 +47,12 @@ record Scratch(Path folder) implements AutoCloseable {
                       "records were lost: " + lost.cause() + " " + lost.count());
                 }
                 boolean hasResult = !(record instanceof ApiCall call) || call.result().isPresent();
+                boolean isBarrier = record instanceof GpuOp op && op.kind() == GpuOp.Kind.BARRIER;
                 found[0] +=
-                    type.isInstance(record) && type.cast(record).path().isPresent() && hasResult
+                    type.isInstance(record)
+                            && !isBarrier
+                            && type.cast(record).path().isPresent()
+                            && hasResult
                         ? 1
                         : 0;
               });

@@ -9,6 +9,7 @@ import dev.hiptrace.it.harness.Build;
 import dev.hiptrace.it.harness.Output;
 import dev.hiptrace.it.harness.Running;
 import dev.hiptrace.trace.ApiCall;
+import dev.hiptrace.trace.GpuOp;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -111,6 +112,33 @@ final class Starts {
               main)
           .succeeded();
       ms[run] = (System.nanoTime() - beginNs) / 1e6;
+    }
+    return new Sample(ms).median();
+  }
+
+  static void whileLearning() {
+    Map<String, Sample> ms =
+        Sample.interleave(
+            Map.of(
+                "untraced",
+                () -> firstIterationsMs(false),
+                "hiptrace",
+                () -> firstIterationsMs(true)));
+    String name = "the first " + FirstIterations.COUNT + " launches, ";
+    ms.get("untraced").print(name + "untraced, ms");
+    ms.get("hiptrace").over(ms.get("untraced")).print(name + "hiptrace / untraced (target 1.5)");
+  }
+
+  private static double firstIterationsMs(boolean traced) {
+    double[] ms = new double[RUNS_IN_A_ROUND];
+    for (int run = 0; run < ms.length; run++) {
+      try (Scratch scratch = Scratch.create()) {
+        App app = App.of(scratch.folder(), FirstIterations.class);
+        ms[run] = Scratch.numbers((traced ? app : app.untraced()).run())[0];
+        if (traced) {
+          scratch.expect(GpuOp.class, FirstIterations.COUNT);
+        }
+      }
     }
     return new Sample(ms).median();
   }
