@@ -8,7 +8,11 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** What a command printed. */
@@ -29,6 +33,23 @@ public record Output(int exitCode, String out, String err) {
     Output output = of(arguments);
     assertThat(output.exitCode).as(output.err).isZero();
     return output;
+  }
+
+  /** The data that the HTML report of a trace draws. */
+  public static JsonNode report(Path trace, Path scratch) throws IOException {
+    Path file = scratch.resolve("report.html");
+    ok("report", "--output", file, trace);
+    Matcher data =
+        Pattern.compile("application/json\">(.*)</script>").matcher(Files.readString(file));
+    assertThat(data.find()).isTrue();
+    return parse(data.group(1));
+  }
+
+  /** Exports a trace into the scratch folder. */
+  public static Path export(String format, Path trace, Path scratch) {
+    Path file = scratch.resolve(format);
+    ok("export", "--format", format, "--output", file, trace);
+    return file;
   }
 
   public JsonNode json() {

@@ -36,6 +36,7 @@ public final class Recording implements AutoCloseable {
   private long correlationId;
   private long nextHandle = 0x7f00_0000_0000L;
   private long stream;
+  private String launchSignature = "hipModuleLaunchKernel launch stream:stream";
 
   public Recording(Path folder) throws IOException {
     this(folder, 42);
@@ -59,6 +60,11 @@ public final class Recording implements AutoCloseable {
     return this;
   }
 
+  public Recording launchingWith(String function) {
+    launchSignature = function + " launch stream:stream";
+    return this;
+  }
+
   /** Later calls come from these frames, through a binding class. */
   public Recording at(String... frames) {
     return at(path(frames));
@@ -75,6 +81,15 @@ public final class Recording implements AutoCloseable {
 
   public Recording thread(long id, String name) {
     return with(Field.THREAD_ID, id).with(Field.THREAD_NAME, name(name));
+  }
+
+  /** Later calls are a native worker's, for the Java thread that waits at the current path. */
+  public Recording worker(String name) {
+    return thread(-77, name).flag(Flag.PATH_EXACT, false).flag(Flag.FOR_WAITING_THREAD, true);
+  }
+
+  public Recording mainThread() {
+    return thread(1, "main").flag(Flag.PATH_EXACT, true).flag(Flag.FOR_WAITING_THREAD, false);
   }
 
   public Recording device(int ordinal) {
@@ -160,18 +175,26 @@ public final class Recording implements AutoCloseable {
           fields[Field.NAME] = name(kernel);
           fields[Field.FLAGS] |= Flag.AWAITS_OP.bit();
         };
-    return call("hipModuleLaunchKernel launch stream:stream", CALL_NS, details, stream);
+    return call(launchSignature, CALL_NS, details, stream);
   }
 
   public void launch(String kernel, long durationNs) {
-    long[] op =
-        op(
-            launchOnly(kernel),
-            "hipModuleLaunchKernel launch stream:stream",
-            GpuOp.Kind.KERNEL,
-            durationNs);
+    long[] op = op(launchOnly(kernel), launchSignature, GpuOp.Kind.KERNEL, durationNs);
     System.arraycopy(new long[] {8, 2, 1, 64, 1, 1}, 0, op, Field.OP_GRID, 6);
     trace.add(RecordKind.OP, op);
+  }
+
+  /** Launches a graph whose kernels were captured at these paths, one each. */
+  public void launchGraph(String kernel, long durationNs, long... capturePaths) {
+    String signature = "hipGraphLaunch graph_launch graph";
+    long[] call = call(signature, CALL_NS, fields -> fields[Field.FLAGS] |= Flag.AWAITS_OP.bit());
+    for (long capturePath : capturePaths) {
+      long[] op = op(call, signature, GpuOp.Kind.KERNEL, durationNs);
+      op[Field.NAME] = name(kernel);
+      op[Field.OP_CAPTURE_PATH] = capturePath;
+      op[Field.FLAGS] |= Flag.CAPTURE_PATH_EXACT.bit();
+      trace.add(RecordKind.OP, op);
+    }
   }
 
   /** Copies at 10 GB/s. A copy that is not asynchronous waits for the GPU. */

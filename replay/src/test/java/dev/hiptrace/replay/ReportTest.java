@@ -2,6 +2,7 @@ package dev.hiptrace.replay;
 
 import static dev.hiptrace.replay.Recording.US;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -63,6 +64,21 @@ class ReportTest {
     assertThat(seen.get("memoryAreas").asInt()).isEqualTo(2);
     assertThat(texts(seen.get("kernels"))).isEqualTo(names.reversed());
     assertThat(texts(seen.get("kernelsAscending"))).isEqualTo(names);
+  }
+
+  @Test
+  void aKernelsFullNameIsInItsRowAndItsTooltips() throws Exception {
+    String label = "GeluBackwardCUDAKernelImpl<float>";
+    String name = requireNonNull(KernelNamesTest.KERNELS.get(label));
+    try (Recording app = new Recording(folder)) {
+      app.launch(name, 1000 * US);
+    }
+    JsonNode seen = use(report());
+
+    assertThat(texts(seen.get("kernels"))).containsExactly(label + name);
+    assertThat(texts(seen.get("flame"))).contains(label + "\n1 ms, 100.0% of GPU time\n" + name);
+    assertThat(texts(seen.get("timeline")))
+        .anyMatch(tip -> tip.startsWith(label) && tip.endsWith(name));
   }
 
   @Test

@@ -83,7 +83,10 @@ class SummaryTest {
     assertThat(text.lines()).hasSizeLessThanOrEqualTo(50);
     assertThat(text)
         .contains(
-            "simulated", "  Main.main:4\n", "    Model.forward:10 > Hip.call:9\n", "0.5% inferred");
+            "simulated",
+            "  Main.main:4\n",
+            "    Model.forward:10 > Hip.call:9\n",
+            "3.7% inferred (stacks=all");
   }
 
   @ParameterizedTest

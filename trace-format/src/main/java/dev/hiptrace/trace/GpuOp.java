@@ -2,6 +2,7 @@ package dev.hiptrace.trace;
 
 import dev.hiptrace.trace.encoding.Field;
 import dev.hiptrace.trace.encoding.Flag;
+import dev.hiptrace.trace.encoding.Layout;
 import dev.hiptrace.trace.encoding.Signature;
 import java.util.List;
 import java.util.Optional;
@@ -84,6 +85,12 @@ public final class GpuOp extends ThreadRecord {
   /** Of an op in a graph, the Java frames that put it there. {@link #path} is the launch's. */
   public Optional<JavaPath> capturePath() {
     return Optional.ofNullable(definitions.path(fields[Field.OP_CAPTURE_PATH]));
+  }
+
+  /** As {@link #scopeId}, for {@link #capturePath}. */
+  public OptionalLong captureScopeId() {
+    long path = fields[Field.OP_CAPTURE_PATH];
+    return when(path != 0, Layout.FIRST_SCOPE_ID + path);
   }
 
   /** As {@link #pathExact}, for {@link #capturePath}. */

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class CallersTest {
   private static List<Frame> path(String frames) {
@@ -39,6 +41,70 @@ class CallersTest {
   void treatsAKnownLibraryAsTheBinding() {
     assertThat(callersOf("a.Main#main:1 a.Ops#add:5 jdk.proxy1.$Proxy0#f:0 com.sun.jna.Native#g:0"))
         .containsExactly("a.Ops.add:5");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "ai.djl.nn",
+        "uk.ac.manchester.tornado.runtime",
+        "org.apache.spark.sql",
+        "com.nvidia.spark.rapids",
+        "ai.rapids.cudf",
+        "ai.onnxruntime",
+        "org.nd4j.linalg",
+        "ml.dmlc.xgboost4j.java",
+        "org.bytedeco.pytorch",
+        "jcuda",
+        "jcuda.driver",
+        "scala.collection",
+        "kotlin.collections",
+        "org.springframework.test"
+      })
+  void passesOverAFrameworksMethodThatHasTwoCallSites(String framework) {
+    String below = " " + framework + ".Native#call:0";
+    assertThat(
+            callersOf(
+                "a.Main#main:1 " + framework + ".Block#run:5" + below,
+                "a.Main#main:1 " + framework + ".Block#run:6" + below))
+        .containsOnly("a.Main.main:1");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "jcuda.driver.samples",
+        "jcuda.mine",
+        "org.apache.spark.examples.ml",
+        "ai.djl.examples.training",
+        "uk.ac.manchester.tornado.examples",
+        "ai.djlx",
+        "scalable"
+      })
+  void aProgramUnderAFrameworksPrefixIsTheUsers(String own) {
+    assertThat(callersOf("a.Main#main:1 " + own + ".Add#run:5 jcuda.driver.JCudaDriver#cuInit:9"))
+        .containsExactly(own + ".Add.run:5");
+  }
+
+  @Test
+  void withNoCodeOfTheUsersNamesTheFrameworkAboveTheBinding() {
+    assertThat(
+            callersOf(
+                "java.lang.Thread#run:1 org.apache.spark.Task#run:2 com.nvidia.spark.rapids.GpuSort#next:3 "
+                    + "scala.Option#map:4 ai.rapids.cudf.ColumnView#sort:5 ai.rapids.cudf.Table#orderBy:0"))
+        .containsExactly("com.nvidia.spark.rapids.GpuSort.next:3");
+  }
+
+  @Test
+  void aBridgeMethodIsNoSecondCallSite() {
+    assertThat(callersOf("a.Main#main:9 a.Task#call:5 a.Task#call:6 a.Gpu#run:3 a.Hip#launch:7"))
+        .containsExactly("a.Gpu.run:3");
+  }
+
+  @Test
+  void aRecursiveCallIsASecondCallSite() {
+    assertThat(callersOf("a.Tree#walk:5 a.Tree#walk:5 a.Tree#walk:6 a.Gpu#run:3 a.Hip#launch:7"))
+        .containsExactly("a.Tree.walk:6");
   }
 
   @Test

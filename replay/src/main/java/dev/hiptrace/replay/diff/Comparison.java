@@ -1,8 +1,10 @@
 package dev.hiptrace.replay.diff;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toMap;
 
 import dev.hiptrace.replay.summary.Summary;
+import dev.hiptrace.replay.text.KernelLabels;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -34,13 +36,18 @@ record Comparison(
   }
 
   /** The percentage is of GPU time, and null where there was none before. */
-  record Change(String name, Side before, Side after, @Nullable Double percent) {
-    static Change of(String name, Side before, Side after) {
+  record Change(
+      String name, @Nullable String shortName, Side before, Side after, @Nullable Double percent) {
+    static Change of(String name, @Nullable String shortName, Side before, Side after) {
       Double percent =
           before.gpuNs == 0
               ? null
               : 100.0 * (double) (after.gpuNs - before.gpuNs) / (double) before.gpuNs;
-      return new Change(name, before, after, percent);
+      return new Change(name, shortName, before, after, percent);
+    }
+
+    String label() {
+      return requireNonNullElse(shortName, name);
     }
   }
 
@@ -48,12 +55,16 @@ record Comparison(
     List<String> caveats = new ArrayList<>();
     before.caveats().forEach(caveat -> caveats.add("A: " + caveat));
     after.caveats().forEach(caveat -> caveats.add("B: " + caveat));
+    KernelLabels labels =
+        new KernelLabels(
+            Stream.concat(before.kernels().stream(), after.kernels().stream())
+                .map(Summary.Kernel::name));
     return new Comparison(
         before.simulated() || after.simulated(),
         caveats,
-        Change.of("total", Side.of(before.total()), Side.of(after.total())),
-        match(callers(before), callers(after)),
-        match(kernels(before), kernels(after)));
+        Change.of("total", null, Side.of(before.total()), Side.of(after.total())),
+        match(callers(before), callers(after), KernelLabels.IN_FULL),
+        match(kernels(before), kernels(after), labels));
   }
 
   private static Map<String, Side> callers(Summary summary) {
@@ -75,13 +86,15 @@ record Comparison(
                 Side::plus));
   }
 
-  private static List<Change> match(Map<String, Side> before, Map<String, Side> after) {
+  private static List<Change> match(
+      Map<String, Side> before, Map<String, Side> after, KernelLabels labels) {
     return Stream.concat(before.keySet().stream(), after.keySet().stream())
         .distinct()
         .map(
             name ->
                 Change.of(
                     name,
+                    labels.ifShorter(name),
                     before.getOrDefault(name, Side.ABSENT),
                     after.getOrDefault(name, Side.ABSENT)))
         .sorted(

@@ -1,12 +1,14 @@
 package dev.hiptrace.replay.diff;
 
 import dev.hiptrace.replay.diff.Comparison.Change;
+import dev.hiptrace.replay.job.CallerOptions;
 import dev.hiptrace.replay.job.Filter;
 import dev.hiptrace.replay.job.Job;
 import dev.hiptrace.replay.summary.Summarizer;
 import dev.hiptrace.replay.terminal.Failure;
 import dev.hiptrace.replay.terminal.Streams;
 import dev.hiptrace.replay.text.Json;
+import dev.hiptrace.replay.text.KernelLabels;
 import dev.hiptrace.replay.text.Table;
 import dev.hiptrace.replay.text.Table.Cell;
 import dev.hiptrace.replay.text.Text;
@@ -65,6 +67,8 @@ public final class DiffCommand implements Callable<Integer> {
   @Option(names = "--all", description = "Every row, and names in full.")
   private boolean all;
 
+  @Mixin private CallerOptions callers = new CallerOptions();
+
   @ArgGroup(validate = false, heading = "Filters, for both runs:%n")
   private Filter filter = new Filter();
 
@@ -82,8 +86,8 @@ public final class DiffCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    Job first = Job.open(List.of(before), streams);
-    Job second = Job.open(List.of(after), streams);
+    Job first = Job.open(List.of(before), callers, streams);
+    Job second = Job.open(List.of(after), callers, streams);
     Comparison comparison =
         Comparison.of(Summarizer.summarize(first, filter), Summarizer.summarize(second, filter));
     if (format == Json.Format.JSON) {
@@ -101,7 +105,7 @@ public final class DiffCommand implements Callable<Integer> {
       streams.say(
           "%s: GPU time went from %s to %s (%s)"
               .formatted(
-                  row.name(),
+                  row.label(),
                   Units.time(row.before().gpuNs()),
                   Units.time(row.after().gpuNs()),
                   change(row).text()));
@@ -130,13 +134,13 @@ public final class DiffCommand implements Callable<Integer> {
     out.println("B: " + Text.printable(after.toString()));
     comparison.caveats().forEach(caveat -> out.println(Text.printable(caveat)));
     int rows = all ? Integer.MAX_VALUE : MAX_ROWS;
-    List<Change> callers =
+    List<Change> byCaller =
         Stream.concat(Stream.of(comparison.total()), comparison.callers().stream()).toList();
     Stream.of(
             Table.of(
                 "Callers",
                 HEADINGS + "API time A, API time B, Java caller",
-                callers,
+                byCaller,
                 rows,
                 row -> cells(row, true)),
             Table.of(
@@ -146,9 +150,13 @@ public final class DiffCommand implements Callable<Integer> {
                 rows,
                 row -> cells(row, false)))
         .forEach(table -> table.print(out, all ? Integer.MAX_VALUE : MAX_NAME_LENGTH));
+    if (!all && comparison.kernels().stream().anyMatch(row -> row.shortName() != null)) {
+      out.println();
+      out.println(KernelLabels.HOW_TO_SEE_IN_FULL);
+    }
   }
 
-  private static List<Cell> cells(Change row, boolean withCalls) {
+  private List<Cell> cells(Change row, boolean withCalls) {
     List<Cell> cells = new ArrayList<>();
     cells.addAll(
         List.of(Cell.time(row.before().gpuNs()), Cell.time(row.after().gpuNs()), change(row)));
@@ -156,7 +164,7 @@ public final class DiffCommand implements Callable<Integer> {
     if (withCalls) {
       cells.addAll(List.of(Cell.time(row.before().callNs()), Cell.time(row.after().callNs())));
     }
-    cells.add(Cell.name(row.name()));
+    cells.add(withCalls ? Cell.name(row.name()) : Cell.whole(all ? row.name() : row.label()));
     return cells;
   }
 

@@ -1,5 +1,6 @@
 package dev.hiptrace.replay.doctor;
 
+import dev.hiptrace.replay.job.CallerOptions;
 import dev.hiptrace.replay.terminal.Streams;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -21,13 +22,15 @@ public final class DoctorCommand implements Callable<Integer> {
   @Parameters(paramLabel = "DIR", description = "Trace folders to check in place of this machine.")
   private List<Path> folders = new ArrayList<>();
 
+  @Mixin private CallerOptions callers = new CallerOptions();
+
   @Override
   public Integer call() throws IOException {
     Checklist list = new Checklist(streams.out());
     if (folders.isEmpty()) {
       new MachineChecks(list).run();
     }
-    folders.forEach(folder -> new TraceChecks(list).run(folder, streams));
+    folders.forEach(folder -> new TraceChecks(list).run(folder, callers, streams));
     return 0;
   }
 }

@@ -1,5 +1,6 @@
 package dev.hiptrace.replay.doctor;
 
+import dev.hiptrace.replay.job.CallerOptions;
 import dev.hiptrace.replay.job.Coverage;
 import dev.hiptrace.replay.job.Job;
 import dev.hiptrace.replay.job.Jvm;
@@ -26,7 +27,7 @@ final class TraceChecks {
     this.list = list;
   }
 
-  void run(Path folder, Streams streams) {
+  void run(Path folder, CallerOptions callers, Streams streams) {
     List<IOException> failures = new ArrayList<>();
     List<Trace> traces = Trace.find(folder, failures::add);
     if (Files.exists(folder)) {
@@ -39,7 +40,7 @@ final class TraceChecks {
               + " and loads HIP or CUDA. Its stderr says where the trace is, or why tracing is off.");
       return;
     }
-    Job job = Job.open(traces.stream().map(Trace::folder).toList(), streams);
+    Job job = Job.open(traces.stream().map(Trace::folder).toList(), callers, streams);
     job.jvms().forEach(this::check);
     job.caveats().forEach(list::note);
   }

@@ -3,11 +3,11 @@ package dev.hiptrace.replay.export;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
-import dev.hiptrace.replay.job.Attribution;
 import dev.hiptrace.replay.job.Coverage;
 import dev.hiptrace.replay.job.Job;
 import dev.hiptrace.replay.job.Jvm;
 import dev.hiptrace.replay.measure.GpuStacks;
+import dev.hiptrace.replay.text.KernelLabels;
 import dev.hiptrace.replay.text.Text;
 import dev.hiptrace.trace.Frame;
 import dev.hiptrace.trace.GpuOp;
@@ -23,13 +23,17 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** One line for each stack: frames and then the op, with semicolons between, and GPU time in ns. */
 final class CollapsedExport {
   private CollapsedExport() {}
 
-  static void write(Job job, Path file) throws IOException {
+  static void write(Job job, Path file, boolean fullNames) throws IOException {
+    // A short name must differ from those of every JVM, and one JVM's stacks fill the table.
+    if (!fullNames && job.jvms().size() > 1) {
+      job.jvms().forEach(jvm -> jvm.read(unused -> {}));
+    }
+    KernelLabels labels = fullNames ? KernelLabels.IN_FULL : null;
     try (Writer out =
         new BufferedWriter(new OutputStreamWriter(Files.newOutputStream(file), UTF_8))) {
       for (Jvm jvm : job.jvms()) {
@@ -44,10 +48,11 @@ final class CollapsedExport {
         jvm.read(
             record -> {
               if (record instanceof GpuOp op) {
-                stacks.add(op);
+                stacks.add(jvm, op);
               }
             });
-        stacks.forEach((path, leaf, gpuNs) -> line(out, stack(roots, path, leaf), gpuNs));
+        labels = labels == null ? job.kernelLabels() : labels;
+        write(stacks, roots, labels, out);
         // The format has no comments, but a stack with no weight changes no graph.
         for (Lost lost : jvm.coverage().losses()) {
           line(
@@ -59,10 +64,14 @@ final class CollapsedExport {
     }
   }
 
-  private static Stream<String> stack(List<String> roots, @Nullable JavaPath path, String leaf) {
-    Stream<String> frames =
-        path == null ? Stream.of(Attribution.NO_PATH) : path.frames().stream().map(Frame::toString);
-    return Stream.concat(Stream.concat(roots.stream(), frames), Stream.of(leaf));
+  private static void write(GpuStacks stacks, List<String> roots, KernelLabels labels, Writer out) {
+    stacks.forEach(
+        (attribution, origin, leaf, gpuNs) -> {
+          List<String> stack = new ArrayList<>(roots);
+          stack.addAll(origin.stack(JavaPath::frames, Frame::toString, note -> note));
+          stack.add(labels.of(leaf));
+          line(out, stack.stream(), gpuNs);
+        });
   }
 
   private static void line(Writer out, Stream<String> stack, long gpuNs) {

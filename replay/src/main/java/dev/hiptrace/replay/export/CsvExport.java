@@ -37,7 +37,8 @@ final class CsvExport {
   private static final String COPY_COLUMNS =
       "Kind,Direction,Stream_Id,Source_Agent_Id,Destination_Agent_Id,Correlation_Id,Start_Timestamp,End_Timestamp";
   private static final String OP_COLUMNS =
-      "Kind,Name,Correlation_Id,Start_Timestamp,End_Timestamp,Bytes,External_Id,Scope_Id,Path_Exact";
+      "Kind,Name,Correlation_Id,Start_Timestamp,End_Timestamp,Bytes,External_Id,Scope_Id,Path_Exact,"
+          + "Native_Worker,Capture_Scope_Id,Capture_Path_Exact";
 
   private final Jvm jvm;
   private final CsvFile calls;
@@ -133,6 +134,7 @@ final class CsvExport {
   private void op(GpuOp op) {
     String name = KernelNames.of(op);
     op.path().ifPresent(path -> paths.putIfAbsent(op.scopeId().orElseThrow(), path));
+    op.capturePath().ifPresent(path -> paths.putIfAbsent(op.captureScopeId().orElseThrow(), path));
     ops.row(
         op.kind(),
         name,
@@ -142,7 +144,10 @@ final class CsvExport {
         op.bytes(),
         op.externalId(),
         op.scopeId(),
-        op.pathExact());
+        op.pathExact(),
+        Values.nativeWorker(op),
+        op.captureScopeId(),
+        Values.capturePathExact(op));
     if (op.kind() == GpuOp.Kind.KERNEL) {
       kernel(op, name);
     } else if (op.kind() == GpuOp.Kind.COPY) {

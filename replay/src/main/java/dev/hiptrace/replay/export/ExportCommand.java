@@ -48,6 +48,11 @@ public final class ExportCommand implements Callable<Integer> {
           "The file to write; for csv, the folder (default: hiptrace.pftrace, and so on).")
   private @Nullable Path output;
 
+  @Option(
+      names = "--full-names",
+      description = "For collapsed: kernels' names in full, as the other formats have them.")
+  private boolean fullNames;
+
   @Override
   public Integer call() throws Exception {
     Job job = folders.open(streams);
@@ -55,10 +60,14 @@ public final class ExportCommand implements Callable<Integer> {
         switch (format) {
           case PERFETTO -> write("hiptrace.pftrace", file -> PerfettoExport.write(job, file));
           case SQLITE -> write("hiptrace.sqlite", file -> SqliteExport.write(job, file));
-          case COLLAPSED -> write("hiptrace.collapsed", file -> CollapsedExport.write(job, file));
+          case COLLAPSED ->
+              write("hiptrace.collapsed", file -> CollapsedExport.write(job, file, fullNames));
           case CSV -> CsvExport.write(job, requireNonNullElse(output, Path.of("hiptrace-csv")));
         };
     job.caveats().forEach(streams::say);
+    if (format == Format.COLLAPSED && !fullNames && job.kernelLabels().shortensAny()) {
+      streams.say("kernels' names are shortened; --full-names gives them in full");
+    }
     streams.say("wrote " + written);
     return 0;
   }

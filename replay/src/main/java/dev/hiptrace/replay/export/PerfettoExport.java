@@ -28,6 +28,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 
@@ -160,6 +161,14 @@ final class PerfettoExport implements Resources.Listener {
             .with("bytes", op.bytes())
             .with("grid", op.grid().map(PerfettoExport::dimensions))
             .with("block", op.block().map(PerfettoExport::dimensions));
+    op.capturePath()
+        .ifPresent(
+            path ->
+                event
+                    .with("capturedAt", jvm.attribution().caller(path))
+                    .with(
+                        op.capturePathExact() ? "capturePath" : "inferredCapturePath",
+                        paths.of(path)));
     op.correlationId().ifPresent(id -> event.withFlow(flowId(id)));
     int device = op.device().orElse(-1);
     Queue queue = new Queue(device, op.stream().orElse(-1));
@@ -184,6 +193,7 @@ final class PerfettoExport implements Resources.Listener {
                 event
                     .with("caller", jvm.attribution().caller(path))
                     .with(record.pathExact() ? "path" : "inferredPath", paths.of(path)));
+    event.with("nativeWorker", Optional.ofNullable(Values.nativeWorker(record)));
     return record.hasOwnExternalId() ? event.with("externalId", record.externalId()) : event;
   }
 

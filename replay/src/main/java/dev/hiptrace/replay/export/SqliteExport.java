@@ -104,8 +104,11 @@ final class SqliteExport {
           call.correlationId(),
           call.result(),
           call.device(),
-          arguments(call));
+          arguments(call),
+          Values.nativeWorker(call));
     } else if (record instanceof GpuOp op) {
+      op.capturePath()
+          .ifPresent(path -> paths.putIfAbsent(op.captureScopeId().orElseThrow(), path));
       work(
           "ops",
           jvm,
@@ -116,7 +119,10 @@ final class SqliteExport {
           op.device(),
           op.stream(),
           op.bytes(),
-          op.direction());
+          op.direction(),
+          Values.nativeWorker(op),
+          op.captureScopeId(),
+          Values.capturePathExact(op));
     } else if (record instanceof TimedRange range) {
       onThread(
           "ranges",

@@ -1,8 +1,11 @@
 package dev.hiptrace.replay.export;
 
 import dev.hiptrace.replay.job.Jvm;
+import dev.hiptrace.replay.job.Origin;
 import dev.hiptrace.replay.job.Records;
 import dev.hiptrace.replay.text.Text;
+import dev.hiptrace.trace.GpuOp;
+import dev.hiptrace.trace.ThreadRecord;
 import dev.hiptrace.trace.TimedRecord;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -12,6 +15,16 @@ import org.jspecify.annotations.Nullable;
 /** Turns a record's optional values into what tables hold. */
 final class Values {
   private Values() {}
+
+  /** Null unless the agent tried to tie the record's thread to a Java thread. */
+  static @Nullable String nativeWorker(ThreadRecord record) {
+    Origin.Link link = Origin.Link.of(record);
+    return link == Origin.Link.OWN_THREAD ? null : Text.lowerCamel(link);
+  }
+
+  static Optional<Boolean> capturePathExact(GpuOp op) {
+    return op.capturePath().map(unused -> op.capturePathExact());
+  }
 
   static @Nullable Object orNull(@Nullable Object value) {
     if (value instanceof OptionalLong number) {

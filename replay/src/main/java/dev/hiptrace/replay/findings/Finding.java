@@ -1,6 +1,8 @@
 package dev.hiptrace.replay.findings;
 
+import dev.hiptrace.replay.job.Origin;
 import dev.hiptrace.replay.text.Units;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -9,8 +11,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param rule a fixed id, such as {@code sync-per-launch}
  * @param path the path that cost most, among those with this caller
+ * @param nativeWorker true if a native worker made calls, so that the caller is inferred
  * @param timeNs the time at stake, if the rule is about time
  * @param bytes the memory at stake, if the rule is about memory
+ * @param kernel the full name of a kernel that the evidence shortens
  */
 public record Finding(
     String rule,
@@ -18,11 +22,50 @@ public record Finding(
     String process,
     String caller,
     List<String> path,
+    @Nullable Boolean nativeWorker,
     long count,
     @Nullable Long timeNs,
     @Nullable Long bytes,
     String evidence,
-    String advice) {
+    String advice,
+    @Nullable String kernel) {
+
+  private static final String GAP = "...";
+
+  Finding withKernel(String name) {
+    return new Finding(
+        rule,
+        title,
+        process,
+        caller,
+        path,
+        nativeWorker,
+        count,
+        timeNs,
+        bytes,
+        evidence,
+        advice,
+        name);
+  }
+
+  public String where() {
+    return nativeWorker == null ? caller : caller + " " + Origin.WORKER;
+  }
+
+  /** The caller, some frames that led to it, and some that it called. Dots stand for the rest. */
+  public List<String> around(int maxFrames) {
+    int from =
+        Math.max(0, Math.min(path.lastIndexOf(caller) - maxFrames / 2, path.size() - maxFrames));
+    int to = Math.min(path.size(), from + maxFrames);
+    List<String> frames = new ArrayList<>(path.subList(from, to));
+    if (from > 0) {
+      frames.add(0, GAP);
+    }
+    if (to < path.size()) {
+      frames.add(GAP);
+    }
+    return frames;
+  }
 
   /** What is at stake, in a few characters. */
   public String stake() {

@@ -37,7 +37,9 @@ public final class FindingsCommand implements Callable<Integer> {
   @Option(names = "--format", paramLabel = "FORMAT", description = "text (the default) or json.")
   private Json.Format format = Json.Format.TEXT;
 
-  @Option(names = "--all", description = "Every finding, not only the first " + MAX_SHOWN + ".")
+  @Option(
+      names = "--all",
+      description = "Every finding, not only the first " + MAX_SHOWN + ", and names in full.")
   private boolean all;
 
   @Override
@@ -59,12 +61,19 @@ public final class FindingsCommand implements Callable<Integer> {
       print("%s. %s: %s [%s]".formatted(i + 1, finding.title(), finding.stake(), finding.rule()));
       print(
           "   at   "
-              + finding.caller()
+              + finding.where()
               + (job.jvms().size() > 1 ? " in process " + finding.process() : ""));
       if (finding.path().size() > 1) {
-        print("   path " + around(finding.caller(), finding.path()));
+        print(
+            "   path "
+                + finding.around(MAX_PATH_FRAMES).stream()
+                    .map(Text::withoutPackage)
+                    .collect(joining(" > ")));
       }
       print("   why  " + finding.evidence());
+      if (finding.kernel() != null) {
+        print("   name " + (all ? finding.kernel() : "is shortened; --all gives it in full"));
+      }
       print("   fix  " + finding.advice());
     }
     if (shown < findings.size()) {
@@ -72,15 +81,6 @@ public final class FindingsCommand implements Callable<Integer> {
       print("... and " + Units.count(findings.size() - shown) + " more; --all lists them.");
     }
     return 0;
-  }
-
-  /** The caller, a few frames that led to it, and a few that it called. */
-  private static String around(String caller, List<String> path) {
-    int from = Math.max(0, path.lastIndexOf(caller) - MAX_PATH_FRAMES / 2);
-    int to = Math.min(path.size(), from + MAX_PATH_FRAMES);
-    return path.subList(from, to).stream()
-        .map(Text::withoutPackage)
-        .collect(joining(" > ", from > 0 ? "... > " : "", to < path.size() ? " > ..." : ""));
   }
 
   private void print(String line) {

@@ -2,11 +2,11 @@ package dev.hiptrace.replay.findings;
 
 import dev.hiptrace.replay.findings.IdleGaps.Cause;
 import dev.hiptrace.replay.job.Jvm;
+import dev.hiptrace.replay.job.Origin;
 import dev.hiptrace.replay.job.Records;
 import dev.hiptrace.replay.measure.BusyTime;
 import dev.hiptrace.trace.ApiCall;
 import dev.hiptrace.trace.GpuOp;
-import dev.hiptrace.trace.JavaPath;
 import dev.hiptrace.trace.JvmPause;
 import dev.hiptrace.trace.TimedRecord;
 import dev.hiptrace.trace.TraceRecord;
@@ -16,11 +16,11 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Explains idle gaps by what held up the thread whose work ended each. That takes two passes: one
- * for the op that ends a gap, and one for what its thread did before launching it.
+ * for the op that ends a gap, and one for what its thread did before launching it. A Java thread
+ * and the native workers that it waits for count as one thread.
  */
 final class GapCauses {
   /** The call is the one in which the thread spent longest, or empty. */
@@ -32,7 +32,8 @@ final class GapCauses {
     final long beginNs;
     final long endNs;
     final long[] causeNs = new long[CAUSES.length];
-    @Nullable JavaPath path;
+    Origin origin = Origin.UNKNOWN;
+    long threadId;
     long launchNs;
     String longestCall = "";
     long longestCallNs;
@@ -90,12 +91,30 @@ final class GapCauses {
   }
 
   Sites<Blame> explain(Jvm jvm) {
-    jvm.read(this::findLaunch);
-    jvm.read(this::blame);
+    Owners owners = new Owners(jvm.attribution());
+    boolean hasWorkers = jvm.workers().any();
+    jvm.read(
+        record -> {
+          findLaunch(record);
+          if (hasWorkers && record instanceof ApiCall call) {
+            owners.observe(call);
+          }
+        });
+    all.byDevice.forEach(
+        (device, gaps) ->
+            gaps.values().stream()
+                .filter(gap -> gap.launchNs != 0)
+                .forEach(
+                    gap ->
+                        byThread
+                            .computeIfAbsent(
+                                owners.threadOf(gap.origin, gap.threadId), unused -> new Gaps())
+                            .add(device, gap)));
+    jvm.read(record -> blame(record, owners));
     Sites<Blame> sites = new Sites<>();
     for (NavigableMap<Long, Gap> gaps : all.byDevice.values()) {
-      Set<@Nullable JavaPath> seen = new HashSet<>();
-      gaps.values().forEach(gap -> share(gap, seen.add(gap.path), sites));
+      Set<Origin> seen = new HashSet<>();
+      gaps.values().forEach(gap -> share(gap, seen.add(gap.origin), sites));
     }
     return sites;
   }
@@ -106,22 +125,25 @@ final class GapCauses {
       NavigableMap<Long, Gap> gaps = all.byDevice.get(device);
       Gap gap = gaps == null ? null : gaps.get(op.beginNs());
       if (gap != null && gap.launchNs == 0) {
-        gap.path = op.path().orElse(null);
+        gap.origin = Origin.ofCall(op);
+        gap.threadId = op.threadId();
         gap.launchNs = Math.max(gap.beginNs, Math.min(op.callBeginNs().getAsLong(), gap.endNs));
         if (gap.launchNs > gap.beginNs) {
           gap.noteCall(op.callName().orElse(""), gap.endNs - gap.launchNs);
         }
-        byThread.computeIfAbsent(op.threadId(), unused -> new Gaps()).add(device, gap);
       }
     }
   }
 
-  private void blame(TraceRecord record) {
+  private void blame(TraceRecord record, Owners owners) {
     if (record instanceof ApiCall call) {
       boolean waits =
           call.category() == ApiCall.Category.SYNC
               || (call.category() == ApiCall.Category.COPY && call.awaitsOp() && !call.isAsync());
-      blame(call.threadId(), waits ? Cause.SYNC : Cause.RUNTIME, call);
+      blame(
+          owners.threadOf(Origin.ofCall(call), call.threadId()),
+          waits ? Cause.SYNC : Cause.RUNTIME,
+          call);
     } else if (record instanceof JvmPause pause) {
       switch (pause.cause()) {
         case GC -> all.blame(Cause.GC, pause);
@@ -158,7 +180,7 @@ final class GapCauses {
       // The first time through, a runtime sets up devices, queues and code: nothing to fix.
       if (ns > 0 && !(cause == Cause.RUNTIME && firstOfItsPath)) {
         boolean inCall = cause == Cause.SYNC || cause == Cause.RUNTIME;
-        sites.add(gap.path, new Blame(cause, inCall ? gap.longestCall : ""), 1, ns, 0);
+        sites.add(gap.origin, new Blame(cause, inCall ? gap.longestCall : ""), 1, ns, 0);
       }
     }
   }

@@ -1,31 +1,33 @@
 package dev.hiptrace.replay.findings;
 
+import dev.hiptrace.replay.job.GpuApi;
 import dev.hiptrace.replay.job.Jvm;
+import dev.hiptrace.replay.job.Origin;
 import dev.hiptrace.replay.measure.Resources;
 import dev.hiptrace.replay.measure.Resources.Kind;
 import dev.hiptrace.replay.measure.Resources.Resource;
 import dev.hiptrace.replay.text.Text;
 import dev.hiptrace.replay.text.Units;
 import dev.hiptrace.trace.ApiCall;
-import dev.hiptrace.trace.JavaPath;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Resources that are made again and again, and those that are never released. */
 final class Lifetimes implements Rule, Resources.Listener {
   private static final int MIN_REMADE = 20;
   private static final int MAX_SPARE = 1 << 19;
 
+  private record Remade(Kind kind, GpuApi api) {}
+
   private final Resources resources = new Resources(this);
-  private final Sites<Kind> remade = new Sites<>();
+  private final Sites<Remade> remade = new Sites<>();
 
   /** For each path, what it cost to release those of its resources that are not yet made again. */
-  private final Map<@Nullable JavaPath, Deque<Long>> releaseCosts = new HashMap<>();
+  private final Map<Origin, Deque<Long>> releaseCosts = new HashMap<>();
 
   private int spareCount;
   private boolean forgotSpare;
@@ -37,11 +39,15 @@ final class Lifetimes implements Rule, Resources.Listener {
 
   @Override
   public void created(Resource resource) {
-    Deque<Long> spare = releaseCosts.get(resource.path());
+    Deque<Long> spare = releaseCosts.get(resource.origin());
     if (spare != null && !spare.isEmpty()) {
       spareCount--;
       remade.add(
-          resource.path(), resource.kind(), 1, resource.costNs() + spare.pop(), resource.bytes());
+          resource.origin(),
+          new Remade(resource.kind(), resource.api()),
+          1,
+          resource.costNs() + spare.pop(),
+          resource.bytes());
     }
   }
 
@@ -52,7 +58,7 @@ final class Lifetimes implements Rule, Resources.Listener {
     forgotSpare |= !cheap && spareCount == MAX_SPARE;
     if (!cheap && spareCount < MAX_SPARE) {
       spareCount++;
-      releaseCosts.computeIfAbsent(resource.path(), unused -> new ArrayDeque<>(1)).push(costNs);
+      releaseCosts.computeIfAbsent(resource.origin(), unused -> new ArrayDeque<>(1)).push(costNs);
     }
   }
 
@@ -69,7 +75,7 @@ final class Lifetimes implements Rule, Resources.Listener {
       resources.unreleased().stream()
           .filter(resource -> jvm.coverage().hasAllCallsSince(resource.createdNs()))
           .forEach(
-              resource -> leaked.add(resource.path(), resource.kind(), 1, 0, resource.bytes()));
+              resource -> leaked.add(resource.origin(), resource.kind(), 1, 0, resource.bytes()));
     }
     return Stream.concat(
             remade.byCaller(jvm).stream()
@@ -79,7 +85,7 @@ final class Lifetimes implements Rule, Resources.Listener {
         .toList();
   }
 
-  private static Finding churn(Sites.Site<Kind> site) {
+  private static Finding churn(Sites.Site<Remade> site) {
     String size = site.bytes() == 0 ? "" : " of " + Units.bytes(site.bytes() / site.count());
     return site.aboutTime(
         "allocation-churn",
@@ -87,11 +93,13 @@ final class Lifetimes implements Rule, Resources.Listener {
         "%s, a %s%s was released and then made again, which took %s."
             .formatted(
                 Units.count(site.count(), "time"),
-                Text.words(site.key()),
+                Text.words(site.key().kind),
                 size,
                 Units.time(site.timeNs())),
-        site.key() == Kind.DEVICE_BUFFER
-            ? "Allocate once and reuse, or use hipMallocAsync or cuMemAllocAsync: a free also waits for the GPU."
+        site.key().kind == Kind.DEVICE_BUFFER
+            ? "Allocate once and reuse, or use "
+                + site.key().api.pooledAllocator()
+                + ": a free also waits for the GPU."
             : "Make it once, outside the loop, and reuse it.");
   }
 

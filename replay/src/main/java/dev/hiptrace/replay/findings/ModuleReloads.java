@@ -2,11 +2,12 @@ package dev.hiptrace.replay.findings;
 
 import com.carrotsearch.hppc.LongObjectHashMap;
 import dev.hiptrace.replay.job.Jvm;
+import dev.hiptrace.replay.job.Origin;
 import dev.hiptrace.replay.job.Records;
+import dev.hiptrace.replay.text.KernelLabels;
 import dev.hiptrace.replay.text.KernelNames;
 import dev.hiptrace.replay.text.Units;
 import dev.hiptrace.trace.ApiCall;
-import dev.hiptrace.trace.JavaPath;
 import java.util.List;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
@@ -19,10 +20,13 @@ final class ModuleReloads implements Rule {
   private static final int MIN_LOADS = 5;
   private static final int MAX_THREADS = 10_000;
 
-  private record Load(@Nullable JavaPath path, int device, long durationNs) {}
+  private record Load(Origin origin, int device, long durationNs) {}
+
+  /** The name is empty if none is known. */
+  private record Loaded(String name, int device) {}
 
   private final LongObjectHashMap<Load> unnamed = new LongObjectHashMap<>();
-  private final Sites<String> sites = new Sites<>();
+  private final Sites<Loaded> sites = new Sites<>();
 
   @Override
   public void observe(ApiCall call) {
@@ -30,8 +34,7 @@ final class ModuleReloads implements Rule {
       if (unnamed.size() == MAX_THREADS) {
         countUnnamed();
       }
-      Load load =
-          new Load(call.path().orElse(null), call.device().orElse(-1), Records.durationNs(call));
+      Load load = new Load(Origin.ofCall(call), call.device().orElse(-1), Records.durationNs(call));
       count(unnamed.put(call.threadId(), load), "");
       nameLastLoad(call);
     } else if (!unnamed.isEmpty()
@@ -51,9 +54,7 @@ final class ModuleReloads implements Rule {
   private void count(@Nullable Load load, String name) {
     if (load != null) {
       // Each device needs a copy of its own.
-      String where = Records.deviceName(load.device);
-      String what = name.isEmpty() ? "A module" : "The module with " + KernelNames.demangle(name);
-      sites.add(load.path, what + " was loaded on " + where, 1, load.durationNs, 0);
+      sites.add(load.origin, new Loaded(name, load.device), 1, load.durationNs, 0);
     }
   }
 
@@ -66,19 +67,28 @@ final class ModuleReloads implements Rule {
   @Override
   public List<Finding> conclude(Jvm jvm) {
     countUnnamed();
-    return sites.byCaller(jvm).stream()
-        .filter(site -> site.count() >= MIN_LOADS)
-        .map(
-            site ->
-                site.aboutTime(
-                    "repeated-module-load",
-                    "Repeated module loads",
-                    "%s %s, which took %s."
-                        .formatted(
-                            site.key(),
-                            Units.count(site.count(), "time"),
-                            Units.time(site.timeNs())),
-                    "Compile and load it once for each device, and keep the kernel's handle."))
-        .toList();
+    List<Sites.Site<Loaded>> repeated =
+        sites.byCaller(jvm).stream().filter(site -> site.count() >= MIN_LOADS).toList();
+    // Any other name may be a file's.
+    KernelLabels labels =
+        new KernelLabels(
+            repeated.stream().map(site -> site.key().name).filter(name -> name.startsWith("_Z")));
+    return repeated.stream().map(site -> finding(site, labels)).toList();
+  }
+
+  private static Finding finding(Sites.Site<Loaded> site, KernelLabels labels) {
+    String name = KernelNames.demangle(site.key().name);
+    Finding finding =
+        site.aboutTime(
+            "repeated-module-load",
+            "Repeated module loads",
+            "%s was loaded on %s %s, which took %s."
+                .formatted(
+                    name.isEmpty() ? "A module" : "The module with " + labels.of(name),
+                    Records.deviceName(site.key().device),
+                    Units.count(site.count(), "time"),
+                    Units.time(site.timeNs())),
+            "Compile and load it once for each device, and keep the kernel's handle.");
+    return labels.ifShorter(name) == null ? finding : finding.withKernel(name);
   }
 }

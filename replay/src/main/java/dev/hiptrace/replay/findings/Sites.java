@@ -1,7 +1,8 @@
 package dev.hiptrace.replay.findings;
 
-import dev.hiptrace.replay.job.Attribution;
 import dev.hiptrace.replay.job.Jvm;
+import dev.hiptrace.replay.job.Origin;
+import dev.hiptrace.trace.Frame;
 import dev.hiptrace.trace.JavaPath;
 import dev.hiptrace.trace.ThreadRecord;
 import java.util.Comparator;
@@ -15,9 +16,20 @@ final class Sites<K> {
   /** Further paths share one site with no path. */
   private static final int MAX_SITES = 100_000;
 
-  /** The evidence for one caller and one value of the rule's own key. */
+  /**
+   * The evidence for one caller and one value of the rule's own key.
+   *
+   * @param byWorker whether some of it is a native worker's
+   */
   record Site<K>(
-      Jvm jvm, String caller, @Nullable JavaPath path, K key, long count, long timeNs, long bytes) {
+      Jvm jvm,
+      String caller,
+      @Nullable JavaPath path,
+      boolean byWorker,
+      K key,
+      long count,
+      long timeNs,
+      long bytes) {
     Finding aboutTime(String rule, String title, String evidence, String advice) {
       return finding(rule, title, timeNs, null, evidence, advice);
     }
@@ -33,28 +45,40 @@ final class Sites<K> {
         @Nullable Long atStakeBytes,
         String evidence,
         String advice) {
-      List<String> frames = path == null ? List.of() : Attribution.ownFrames(path);
+      List<String> frames =
+          path == null
+              ? List.of()
+              : jvm.attribution().withoutJdk(path).stream().map(Frame::toString).toList();
       return new Finding(
           rule,
           title,
           jvm.label(),
           caller,
           frames,
+          byWorker ? true : null,
           count,
           atStakeNs,
           atStakeBytes,
           evidence,
-          advice);
+          advice,
+          null);
     }
 
     /** Keeps this site's caller and path. */
     Site<K> plus(Site<K> other) {
       return new Site<>(
-          jvm, caller, path, key, count + other.count, timeNs + other.timeNs, bytes + other.bytes);
+          jvm,
+          caller,
+          path,
+          byWorker || other.byWorker,
+          key,
+          count + other.count,
+          timeNs + other.timeNs,
+          bytes + other.bytes);
     }
   }
 
-  private record Place<K>(@Nullable JavaPath path, K key) {}
+  private record Place<K>(Origin origin, K key) {}
 
   private static final class Sum {
     long count;
@@ -65,15 +89,16 @@ final class Sites<K> {
   private final Map<Place<K>, Sum> sums = new LinkedHashMap<>();
 
   void add(ThreadRecord record, K key, long timeNs, long bytes) {
-    add(record.path().orElse(null), key, 1, timeNs, bytes);
+    add(Origin.ofCall(record), key, 1, timeNs, bytes);
   }
 
-  void add(@Nullable JavaPath path, K key, long count, long timeNs, long bytes) {
-    Sum sum = sums.get(new Place<>(path, key));
+  void add(Origin origin, K key, long count, long timeNs, long bytes) {
+    Sum sum = sums.get(new Place<>(origin, key));
     if (sum == null) {
       sum =
           sums.computeIfAbsent(
-              new Place<>(sums.size() < MAX_SITES ? path : null, key), unused -> new Sum());
+              new Place<>(sums.size() < MAX_SITES ? origin : Origin.UNKNOWN, key),
+              unused -> new Sum());
     }
     sum.count += count;
     sum.timeNs += timeNs;
@@ -97,7 +122,15 @@ final class Sites<K> {
   }
 
   private Site<K> site(Jvm jvm, Place<K> place, Sum sum) {
-    String caller = jvm.attribution().lineToFix(place.path);
-    return new Site<>(jvm, caller, place.path, place.key, sum.count, sum.timeNs, sum.bytes);
+    String caller = jvm.attribution().lineToFix(place.origin);
+    return new Site<>(
+        jvm,
+        caller,
+        place.origin.path(),
+        place.origin.isWorker(),
+        place.key,
+        sum.count,
+        sum.timeNs,
+        sum.bytes);
   }
 }

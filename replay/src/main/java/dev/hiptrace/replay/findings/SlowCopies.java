@@ -1,5 +1,6 @@
 package dev.hiptrace.replay.findings;
 
+import dev.hiptrace.replay.job.GpuApi;
 import dev.hiptrace.replay.job.Jvm;
 import dev.hiptrace.replay.job.Records;
 import dev.hiptrace.replay.text.Units;
@@ -22,7 +23,9 @@ final class SlowCopies implements Rule {
     SYNCHRONOUS
   }
 
-  private final Sites<Fault> sites = new Sites<>();
+  private record Key(Fault fault, GpuApi api) {}
+
+  private final Sites<Key> sites = new Sites<>();
 
   @Override
   public void observe(ApiCall call) {
@@ -35,9 +38,9 @@ final class SlowCopies implements Rule {
     }
     long bytes = call.bytes().orElse(0);
     if (call.pageable().orElse(false) && bytes >= MIN_PAGEABLE_BYTES) {
-      sites.add(call, Fault.PAGEABLE, Records.durationNs(call), bytes);
+      sites.add(call, new Key(Fault.PAGEABLE, GpuApi.of(call)), Records.durationNs(call), bytes);
     } else if (!call.isAsync()) {
-      sites.add(call, Fault.SYNCHRONOUS, Records.durationNs(call), bytes);
+      sites.add(call, new Key(Fault.SYNCHRONOUS, GpuApi.of(call)), Records.durationNs(call), bytes);
     }
   }
 
@@ -46,27 +49,29 @@ final class SlowCopies implements Rule {
     return sites.byCaller(jvm).stream()
         .filter(
             site ->
-                site.key() == Fault.PAGEABLE
+                site.key().fault == Fault.PAGEABLE
                     ? site.count() >= MIN_COPIES || site.bytes() >= LARGE_BYTES
                     : site.count() >= 2 * MIN_COPIES)
         .map(SlowCopies::finding)
         .toList();
   }
 
-  private static Finding finding(Sites.Site<Fault> site) {
+  private static Finding finding(Sites.Site<Key> site) {
     String evidence =
         "%s, %s in all, held up the thread for %s."
             .formatted(
                 Units.count(site.count(), "copy"),
                 Units.bytes(site.bytes()),
                 Units.time(site.timeNs()));
-    return switch (site.key()) {
+    return switch (site.key().fault) {
       case PAGEABLE ->
           site.aboutTime(
               "pageable-copy",
               "Copies through pageable memory",
               evidence,
-              "Get the host buffer from hipHostMalloc or cuMemHostAlloc, not from an Arena or an array, and copy asynchronously.");
+              "Get the host buffer from "
+                  + site.key().api.pinnedAllocator()
+                  + ", not from an Arena or an array, and copy asynchronously.");
       case SYNCHRONOUS ->
           site.aboutTime(
               "synchronous-copy",

@@ -2,6 +2,7 @@ package dev.hiptrace.replay.findings;
 
 import com.carrotsearch.hppc.LongObjectHashMap;
 import dev.hiptrace.replay.job.Jvm;
+import dev.hiptrace.replay.job.Origin;
 import dev.hiptrace.replay.job.Records;
 import dev.hiptrace.replay.text.Units;
 import dev.hiptrace.trace.ApiCall;
@@ -12,6 +13,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
@@ -31,7 +33,8 @@ final class WaitPerLaunch implements Rule {
     @Nullable JavaPath launchPath;
     long beginNs;
     boolean waited;
-    @Nullable JavaPath waitPath;
+    Origin waiter = Origin.UNKNOWN;
+    boolean onWorker;
     long endNs;
     boolean copiedBack;
   }
@@ -46,11 +49,16 @@ final class WaitPerLaunch implements Rule {
     }
   }
 
-  private record Pair(@Nullable JavaPath launch, @Nullable JavaPath waiter, Wait kind) {}
+  private record Pair(@Nullable JavaPath launch, Origin waiter, Wait kind) {}
 
   private final LongObjectHashMap<Cycle> cycles = new LongObjectHashMap<>();
   private final Map<@Nullable JavaPath, Sum> kernels = new HashMap<>();
   private final Map<Pair, Sum> pairs = new LinkedHashMap<>();
+
+  private final Moments workersLaunches = new Moments();
+
+  /** Threads' records come in no order, so those launches can be heeded only in a second pass. */
+  private boolean secondPass;
 
   @Override
   public void observe(ApiCall call) {
@@ -72,6 +80,10 @@ final class WaitPerLaunch implements Rule {
     if (!Records.succeeded(call)) {
       return;
     }
+    boolean onWorker = Origin.Link.of(call) != Origin.Link.OWN_THREAD;
+    if (onWorker && !secondPass) {
+      workersLaunches.add(call.beginNs());
+    }
     Cycle cycle = cycles.get(call.threadId());
     if (cycle == null || cycle.waited) {
       if (cycle != null) {
@@ -82,6 +94,7 @@ final class WaitPerLaunch implements Rule {
       cycle = new Cycle();
       cycle.launchPath = call.path().orElse(null);
       cycle.beginNs = call.beginNs();
+      cycle.onWorker = onWorker;
       cycles.put(call.threadId(), cycle);
     }
     cycle.launches = Math.min(2, cycle.launches + launches);
@@ -93,7 +106,7 @@ final class WaitPerLaunch implements Rule {
       return;
     }
     if (copiesBack ? !cycle.copiedBack : !cycle.copiedBack && !cycle.waited) {
-      cycle.waitPath = call.path().orElse(null);
+      cycle.waiter = Origin.ofCall(call);
     }
     cycle.copiedBack |= copiesBack;
     if (!cycle.waited && !(copiesBack && call.isAsync())) {
@@ -103,16 +116,26 @@ final class WaitPerLaunch implements Rule {
   }
 
   private void close(Cycle cycle) {
-    if (cycle.waited && cycle.launches == 1) {
+    if (cycle.waited && cycle.launches == 1 && !hasOthersLaunches(cycle)) {
       Wait kind = cycle.copiedBack ? Wait.ROUND_TRIP : Wait.SYNC;
-      Pair pair = new Pair(cycle.launchPath, cycle.waitPath, kind);
+      Pair pair = new Pair(cycle.launchPath, cycle.waiter, kind);
       if (pairs.size() >= MAX_ENTRIES && !pairs.containsKey(pair)) {
-        pair = new Pair(null, null, kind);
+        pair = new Pair(null, Origin.UNKNOWN, kind);
       }
       pairs
           .computeIfAbsent(pair, unused -> new Sum())
           .add(Math.max(0, cycle.endNs - cycle.beginNs));
     }
+  }
+
+  /**
+   * A Java thread may have had a worker launch more before it waited. A worker's launch and wait
+   * belong together only within one Java call, as that thread may launch between two of them.
+   */
+  private boolean hasOthersLaunches(Cycle cycle) {
+    return cycle.onWorker
+        ? !Objects.equals(cycle.launchPath, cycle.waiter.path())
+        : secondPass && workersLaunches.anyBetween(cycle.beginNs, cycle.endNs);
   }
 
   private void closeAll() {
@@ -135,6 +158,22 @@ final class WaitPerLaunch implements Rule {
     if (!jvm.coverage().hasAllCalls()) {
       return List.of();
     }
+    List<Finding> findings = findings(jvm);
+    if (findings.isEmpty() || workersLaunches.isEmpty()) {
+      return findings;
+    }
+    secondPass = true;
+    pairs.clear();
+    jvm.read(
+        record -> {
+          if (record instanceof ApiCall call) {
+            observe(call);
+          }
+        });
+    return findings(jvm);
+  }
+
+  private List<Finding> findings(Jvm jvm) {
     closeAll();
     Sites<Wait> sites = new Sites<>();
     pairs.forEach(

@@ -1,11 +1,13 @@
 package dev.hiptrace.replay.job;
 
 import dev.hiptrace.trace.ApiCall;
-import dev.hiptrace.trace.Callers;
 import dev.hiptrace.trace.Frame;
 import dev.hiptrace.trace.GpuOp;
 import dev.hiptrace.trace.JavaPath;
 import dev.hiptrace.trace.ThreadRecord;
+import dev.hiptrace.trace.encoding.CallerRule;
+import dev.hiptrace.trace.encoding.Frameworks;
+import dev.hiptrace.trace.encoding.StoredFrame;
 import java.util.BitSet;
 import java.util.EnumSet;
 import java.util.HashMap;
@@ -13,17 +15,12 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Names the Java caller of a path. The choice depends on all paths, so it is final only after a
  * whole pass.
  */
 public final class Attribution {
-  public static final String NO_PATH = "(no Java path)";
-
-  private static final List<String> JDK =
-      List.of("java.", "javax.", "jdk.", "sun.", "com.sun.tools.");
 
   private static final Set<ApiCall.Category> WORK =
       EnumSet.of(
@@ -38,15 +35,23 @@ public final class Attribution {
           ApiCall.Category.SYNC);
 
   /** Kept apart, since a wrapper that checks for errors after a launch is no caller for that. */
-  private final Callers ofWork = new Callers();
+  private final CallerRule ofWork;
 
-  private final Callers ofAnyCall = new Callers();
+  private final CallerRule ofAnyCall;
+  private final CallerOptions options;
+  private final Set<String> classNames = new HashSet<>();
   private final Set<JavaPath> workPaths = new HashSet<>();
   private final BitSet seenWorking = new BitSet();
   private final BitSet seen = new BitSet();
   private final Map<String, Frame> firstCallSites = new HashMap<>();
   private final Set<String> sharedMethods = new HashSet<>();
   private Map<JavaPath, String> chosen = new HashMap<>();
+
+  Attribution(CallerOptions options) {
+    this.options = options;
+    ofWork = new CallerRule(options::ownerOf);
+    ofAnyCall = new CallerRule(options::ownerOf);
+  }
 
   /** Whether the record is GPU work, or a call of the kinds that the agent finds a path for. */
   public static boolean isWork(ThreadRecord record) {
@@ -56,46 +61,94 @@ public final class Attribution {
   }
 
   void observe(ThreadRecord record) {
+    if (record instanceof GpuOp op && op.capturePath().isPresent()) {
+      // The capture's own calls may have been made while tracing was paused.
+      JavaPath captured = op.capturePath().get();
+      if (!workPaths.contains(captured)) {
+        learn(captured, true);
+      }
+    }
     int index = Records.pathIndex(record);
     if (seenWorking.get(index) || record.path().isEmpty()) {
       return;
     }
-    JavaPath path = record.path().get();
     boolean isWork = isWork(record);
-    if (isWork) {
-      seenWorking.set(index);
-      workPaths.add(path);
-      ofWork.add(path.frames());
-    }
     if (isWork || (record instanceof ApiCall && !seen.get(index))) {
+      seenWorking.set(index, isWork);
       seen.set(index);
-      ofAnyCall.add(path.frames());
-      noteCallSites(withoutJdk(path));
-      chosen = new HashMap<>();
+      learn(record.path().get(), isWork);
     }
+  }
+
+  private void learn(JavaPath path, boolean isWork) {
+    List<StoredFrame> frames = stored(path);
+    if (isWork) {
+      workPaths.add(path);
+      ofWork.add(frames);
+    }
+    ofAnyCall.add(frames);
+    frames.forEach(frame -> classNames.add(frame.className()));
+    noteCallSites(withoutJdk(path));
+    chosen = new HashMap<>();
+  }
+
+  private static List<StoredFrame> stored(JavaPath path) {
+    return path.frames().stream()
+        .map(frame -> new StoredFrame(frame.className(), frame.methodName(), frame.line()))
+        .toList();
+  }
+
+  Set<String> classNames() {
+    return classNames;
+  }
+
+  /** Where the record's cost belongs. */
+  public Origin originOf(ThreadRecord record) {
+    JavaPath captured =
+        record instanceof GpuOp op && options.followsCaptures()
+            ? op.capturePath().orElse(null)
+            : null;
+    return new Origin(record.path().orElse(null), Origin.Link.of(record), captured);
   }
 
   /** Returns {@code com.acme.Model.forward:88}. */
-  public String caller(@Nullable JavaPath path) {
-    return path == null ? NO_PATH : chosen.computeIfAbsent(path, unused -> choose(path).toString());
+  public String caller(JavaPath path) {
+    return chosen.computeIfAbsent(path, unused -> choose(path).toString());
+  }
+
+  /** For an op in a graph, that is the line which captured it. */
+  public String caller(Origin origin) {
+    return origin.capturePath() == null ? launcher(origin) : caller(origin.capturePath());
+  }
+
+  /** The caller of the call itself, even for an op in a graph. */
+  public String launcher(Origin origin) {
+    return origin.path() == null ? origin.whyNoPath() : caller(origin.path());
   }
 
   private Frame choose(JavaPath path) {
-    return (workPaths.contains(path) ? ofWork : ofAnyCall).callerOf(path.frames());
+    StoredFrame caller = (workPaths.contains(path) ? ofWork : ofAnyCall).callerOf(stored(path));
+    return new Frame(caller.className(), caller.methodName(), caller.line());
+  }
+
+  public boolean isUsers(Frame frame) {
+    return ofAnyCall.ownerOf(frame.className()) == Frameworks.Owner.USER;
   }
 
   /**
    * The line to edit. That is the caller, unless it calls a method of its own class which nothing
    * else calls: such a method is no shared wrapper, so its line says more.
    */
-  public String lineToFix(@Nullable JavaPath path) {
+  public String lineToFix(Origin origin) {
+    JavaPath path = origin.path();
     if (path == null) {
-      return NO_PATH;
+      return origin.whyNoPath();
     }
     List<Frame> frames = withoutJdk(path);
     Frame line = choose(path);
     for (Frame callee : frames.subList(frames.lastIndexOf(line) + 1, frames.size())) {
       if (sharedMethods.contains(callee.method())
+          || isUsers(callee) != isUsers(line)
           || !topLevelClass(callee).equals(topLevelClass(line))) {
         break;
       }
@@ -106,6 +159,10 @@ public final class Attribution {
 
   private void noteCallSites(List<Frame> frames) {
     for (int i = 1; i < frames.size(); i++) {
+      // A bridge method has the name of the method that it calls.
+      if (frames.get(i).method().equals(frames.get(i - 1).method())) {
+        continue;
+      }
       Frame earlier = firstCallSites.putIfAbsent(frames.get(i).method(), frames.get(i - 1));
       if (earlier != null && !earlier.equals(frames.get(i - 1))) {
         sharedMethods.add(frames.get(i).method());
@@ -117,17 +174,16 @@ public final class Attribution {
     return frame.className().split("\\$", 2)[0];
   }
 
-  /** A path's frames, outermost first, without the JDK's: threads, reflection, method handles. */
-  public static List<String> ownFrames(@Nullable JavaPath path) {
-    return path == null
-        ? List.of(NO_PATH)
-        : withoutJdk(path).stream().map(Frame::toString).toList();
+  /** An origin's stack as text, without the JDK's frames. */
+  public List<String> stack(Origin origin) {
+    return origin.stack(this::withoutJdk, Frame::toString, note -> note);
   }
 
-  private static List<Frame> withoutJdk(JavaPath path) {
+  /** A path's frames, outermost first, without the JDK's: threads, reflection, method handles. */
+  public List<Frame> withoutJdk(JavaPath path) {
     List<Frame> own =
         path.frames().stream()
-            .filter(frame -> JDK.stream().noneMatch(frame.className()::startsWith))
+            .filter(frame -> ofAnyCall.ownerOf(frame.className()) != Frameworks.Owner.JDK)
             .toList();
     return own.isEmpty() ? path.frames() : own;
   }

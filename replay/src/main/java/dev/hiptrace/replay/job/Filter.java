@@ -3,13 +3,14 @@ package dev.hiptrace.replay.job;
 import static java.util.stream.Collectors.joining;
 
 import dev.hiptrace.replay.terminal.Failure;
+import dev.hiptrace.replay.text.KernelGist;
+import dev.hiptrace.replay.text.KernelLabels;
 import dev.hiptrace.replay.text.KernelNames;
 import dev.hiptrace.replay.text.Text;
 import dev.hiptrace.trace.ApiCall;
 import dev.hiptrace.trace.Frame;
 import dev.hiptrace.trace.GpuOp;
 import dev.hiptrace.trace.JavaPath;
-import dev.hiptrace.trace.PcSample;
 import dev.hiptrace.trace.ThreadRecord;
 import dev.hiptrace.trace.TimedRange;
 import java.util.ArrayList;
@@ -17,7 +18,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.WeakHashMap;
 import java.util.function.Function;
@@ -25,6 +25,7 @@ import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.TypeConversionException;
@@ -162,24 +163,32 @@ public final class Filter {
       tests.add(record -> devices.contains(deviceOf(record).orElse(-1)));
     }
     if (!kernels.isEmpty()) {
-      Predicate<String> wanted = matcher(kernels, Filter::kernelSpellings);
-      tests.add(record -> kernelOf(record).filter(wanted).isPresent());
+      // What a short name has in brackets depends on the job's other kernels.
+      KernelLabels labels =
+          kernels.stream().anyMatch(pattern -> pattern.contains(" ["))
+              ? jvm.learnKernelLabels()
+              : KernelLabels.IN_FULL;
+      Predicate<String> wanted = matcher(kernels, symbol -> kernelSpellings(symbol, labels));
+      tests.add(record -> Records.kernelOf(record).filter(wanted).isPresent());
     }
     if (!ranges.isEmpty()) {
-      tests.add(insideRange());
+      tests.add(insideRange(jvm.attribution()));
     }
     return tests.stream().reduce(Predicate::and).orElse(unused -> true);
   }
 
-  private Predicate<ThreadRecord> insideRange() {
+  private Predicate<ThreadRecord> insideRange(Attribution attribution) {
     Predicate<String> range = matcher(ranges, List::of);
     Predicate<String> method = matcher(ranges, Filter::methodSpellings);
     Map<JavaPath, Boolean> paths = new HashMap<>();
     Function<JavaPath, Boolean> hasMethod =
         path -> path.frames().stream().map(Frame::method).anyMatch(method);
+    Predicate<@Nullable JavaPath> leadsThrough =
+        path -> path != null && paths.computeIfAbsent(path, hasMethod);
     return record ->
         record.ranges().stream().anyMatch(range)
-            || record.path().map(path -> paths.computeIfAbsent(path, hasMethod)).orElse(false)
+            || leadsThrough.test(record.path().orElse(null))
+            || leadsThrough.test(attribution.originOf(record).capturePath())
             || (record instanceof TimedRange own
                 && (own.automatic() ? method : range).test(own.name()));
   }
@@ -191,19 +200,9 @@ public final class Filter {
     return record instanceof GpuOp op ? op.device() : OptionalInt.empty();
   }
 
-  private static Optional<String> kernelOf(ThreadRecord record) {
-    if (record instanceof ApiCall call) {
-      return call.kernel();
-    }
-    if (record instanceof GpuOp op && op.kind() == GpuOp.Kind.KERNEL) {
-      return op.name();
-    }
-    return record instanceof PcSample sample ? sample.kernel() : Optional.empty();
-  }
-
-  private static List<String> kernelSpellings(String symbol) {
+  private static List<String> kernelSpellings(String symbol, KernelLabels labels) {
     String name = KernelNames.demangle(symbol);
-    return List.of(symbol, name, KernelNames.bare(name));
+    return List.of(symbol, name, KernelNames.bare(name), KernelGist.of(name), labels.of(name));
   }
 
   private static List<String> methodSpellings(String method) {

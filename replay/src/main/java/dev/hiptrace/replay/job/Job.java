@@ -1,10 +1,12 @@
 package dev.hiptrace.replay.job;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
 
 import dev.hiptrace.replay.terminal.Failure;
 import dev.hiptrace.replay.terminal.Progress;
 import dev.hiptrace.replay.terminal.Streams;
+import dev.hiptrace.replay.text.KernelLabels;
 import dev.hiptrace.replay.text.Units;
 import dev.hiptrace.trace.Playback;
 import dev.hiptrace.trace.Trace;
@@ -29,9 +31,11 @@ public final class Job {
   private final List<Jvm> jvms = new ArrayList<>();
   private final Map<Trace, Jvm> byTrace = new HashMap<>();
   private final List<String> leftOut;
+  private final CallerOptions callers;
   private @Nullable PrintWriter terminal;
 
-  private Job(List<Trace> traces, List<String> leftOut) {
+  private Job(List<Trace> traces, List<String> leftOut, CallerOptions callers) {
+    this.callers = callers;
     this.leftOut = leftOut;
     Set<String> labels = new HashSet<>();
     boolean oneHost = traces.stream().map(Jvm::hostOf).distinct().count() == 1;
@@ -47,7 +51,7 @@ public final class Job {
   }
 
   /** Warns of traces that cannot be read, and fails if none can. */
-  public static Job open(List<Path> folders, Streams streams) {
+  public static Job open(List<Path> folders, CallerOptions callers, Streams streams) {
     Map<Path, Trace> traces = new LinkedHashMap<>();
     List<String> leftOut = new ArrayList<>();
     for (Path folder : folders) {
@@ -65,7 +69,7 @@ public final class Job {
     }
     leftOut.forEach(failure -> streams.say("left out: " + failure));
     Comparator<Trace> byStart = Comparator.comparingLong(trace -> trace.toEpochNs(trace.startNs()));
-    Job job = new Job(traces.values().stream().sorted(byStart).toList(), leftOut);
+    Job job = new Job(traces.values().stream().sorted(byStart).toList(), leftOut, callers);
     job.terminal = Streams.isTerminal(2) ? streams.err() : null;
     return job;
   }
@@ -80,6 +84,15 @@ public final class Job {
 
   static Failure badTrace(IOException e) {
     return new Failure(Failure.BAD_TRACE, "cannot read the trace: " + Failure.describe(e));
+  }
+
+  CallerOptions callerOptions() {
+    return callers;
+  }
+
+  /** Short names for the kernels of the JVMs that have been read. */
+  public KernelLabels kernelLabels() {
+    return new KernelLabels(jvms.stream().flatMap(jvm -> jvm.kernelSymbols().stream()));
   }
 
   public List<Jvm> jvms() {
@@ -119,7 +132,13 @@ public final class Job {
     for (Jvm jvm : jvms) {
       String prefix = jvms.size() > 1 ? "Process " + jvm.label() + ": " : "";
       jvm.coverage().caveats().forEach(caveat -> caveats.add(prefix + caveat));
+      jvm.workers().caveats().forEach(caveat -> caveats.add(prefix + caveat));
     }
+    caveats.addAll(
+        callers.caveats(
+            jvms.stream()
+                .flatMap(jvm -> jvm.attribution().classNames().stream())
+                .collect(toSet())));
     return caveats;
   }
 

@@ -1,10 +1,13 @@
 package dev.hiptrace.replay.job;
 
 import dev.hiptrace.replay.terminal.Progress;
+import dev.hiptrace.replay.text.KernelLabels;
 import dev.hiptrace.trace.ThreadRecord;
 import dev.hiptrace.trace.Trace;
 import dev.hiptrace.trace.TraceRecord;
 import java.io.IOException;
+import java.util.HashSet;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -16,7 +19,9 @@ public final class Jvm {
   private final String label;
   private final long shiftNs;
   private final Coverage coverage;
-  private final Attribution attribution = new Attribution();
+  private final Attribution attribution;
+  private final NativeWorkers workers = new NativeWorkers();
+  private final Set<String> kernelSymbols = new HashSet<>();
   private final LaunchLedger launches = new LaunchLedger();
   private boolean observed;
   private int passes;
@@ -29,6 +34,7 @@ public final class Jvm {
     this.label = label;
     this.shiftNs = shiftNs;
     coverage = new Coverage(trace);
+    attribution = new Attribution(job.callerOptions());
   }
 
   static String hostOf(Trace trace) {
@@ -81,6 +87,8 @@ public final class Jvm {
     if (record instanceof ThreadRecord caused) {
       attribution.observe(caused);
       launches.observe(caused);
+      workers.observe(caused);
+      Records.kernelOf(caused).ifPresent(kernelSymbols::add);
     } else {
       coverage.observe(record);
     }
@@ -128,6 +136,20 @@ public final class Jvm {
 
   public Coverage coverage() {
     return coverage;
+  }
+
+  public NativeWorkers workers() {
+    return workers;
+  }
+
+  Set<String> kernelSymbols() {
+    return kernelSymbols;
+  }
+
+  /** The short names of the whole job's kernels, which may take a pass to learn. */
+  KernelLabels learnKernelLabels() {
+    job.jvms().stream().filter(jvm -> !jvm.observed).forEach(jvm -> jvm.read(unused -> {}));
+    return job.kernelLabels();
   }
 
   public Attribution attribution() {

@@ -4,7 +4,6 @@ import com.carrotsearch.hppc.LongObjectHashMap;
 import dev.hiptrace.replay.text.KernelNames;
 import dev.hiptrace.trace.ApiCall;
 import dev.hiptrace.trace.GpuOp;
-import dev.hiptrace.trace.JavaPath;
 import dev.hiptrace.trace.ThreadRecord;
 import dev.hiptrace.trace.TraceRecord;
 import java.util.Arrays;
@@ -18,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 public final class LaunchLedger {
   /** Launches of one kernel or function, from one path on one thread. */
   public record Launches(
-      String name, String thread, @Nullable JavaPath path, long count, long firstBeginNs) {}
+      String name, String thread, Origin origin, long count, long firstBeginNs) {}
 
   /**
    * The launches that never reported completion, earliest first. Unless complete, there may be
@@ -37,9 +36,9 @@ public final class LaunchLedger {
     }
   }
 
-  private record Key(String name, String thread, @Nullable JavaPath path) {}
+  private record Key(String name, String thread, Origin origin) {}
 
-  private static final Key OTHERS = new Key("(others)", "(several)", null);
+  private static final Key OTHERS = new Key("(others)", "(several)", Origin.UNKNOWN);
   private static final int MAX_GROUPS = 10_000;
   private static final int MAX_PAGES = 1 << 17;
   private static final int PAGE_SHIFT = 10;
@@ -128,14 +127,18 @@ public final class LaunchLedger {
     long[] page = pages.get(id >>> PAGE_SHIFT);
     if (page != null && (unanswered(page, word(id)) & (1L << id)) != 0) {
       String name = call.kernel().map(KernelNames::demangle).orElse(call.name());
-      Key own = new Key(name, Records.threadName(call), call.path().orElse(null));
+      Key own = new Key(name, Records.threadName(call), Origin.ofCall(call));
       Key key = groups.size() < MAX_GROUPS || groups.containsKey(own) ? own : OTHERS;
       groups.merge(
           key,
-          new Launches(key.name, key.thread, key.path, 1, call.beginNs()),
+          new Launches(key.name, key.thread, key.origin, 1, call.beginNs()),
           (a, b) ->
               new Launches(
-                  a.name, a.thread, a.path, a.count + 1, Math.min(a.firstBeginNs, b.firstBeginNs)));
+                  a.name,
+                  a.thread,
+                  a.origin,
+                  a.count + 1,
+                  Math.min(a.firstBeginNs, b.firstBeginNs)));
     }
   }
 }

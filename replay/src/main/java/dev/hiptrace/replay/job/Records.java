@@ -8,9 +8,11 @@ import dev.hiptrace.trace.ApiCall;
 import dev.hiptrace.trace.Direction;
 import dev.hiptrace.trace.GpuOp;
 import dev.hiptrace.trace.JvmPause;
+import dev.hiptrace.trace.PcSample;
 import dev.hiptrace.trace.ThreadRecord;
 import dev.hiptrace.trace.TimedRecord;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Readings of a record that every analysis must agree on. */
@@ -68,6 +70,17 @@ public final class Records {
     return op.kind() == GpuOp.Kind.KERNEL
         ? KernelNames.of(op)
         : op.direction().map(COPY_NAMES::get).orElseGet(() -> Text.words(op.kind()));
+  }
+
+  /** The kernel that an op ran, a call launched or a sample hit, as the runtime spells it. */
+  static Optional<String> kernelOf(ThreadRecord record) {
+    if (record instanceof ApiCall call) {
+      return call.kernel();
+    }
+    if (record instanceof GpuOp op) {
+      return op.kind() == GpuOp.Kind.KERNEL ? op.name() : Optional.empty();
+    }
+    return record instanceof PcSample sample ? sample.kernel() : Optional.empty();
   }
 
   public static String threadName(ThreadRecord record) {

@@ -3,6 +3,7 @@ package dev.hiptrace.replay.job;
 import dev.hiptrace.replay.terminal.Streams;
 import java.nio.file.Path;
 import java.util.List;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
 /** The folders on a command line. */
@@ -13,7 +14,9 @@ public final class TraceFolders {
       description = "Trace folders, or any folder above them (default: ${DEFAULT-VALUE}).")
   private List<Path> folders = List.of();
 
+  @Mixin private CallerOptions callers = new CallerOptions();
+
   public Job open(Streams streams) {
-    return Job.open(folders, streams);
+    return Job.open(folders, callers, streams);
   }
 }

@@ -2,9 +2,10 @@ package dev.hiptrace.replay.measure;
 
 import com.carrotsearch.hppc.LongObjectHashMap;
 import dev.hiptrace.replay.job.Coverage;
+import dev.hiptrace.replay.job.GpuApi;
+import dev.hiptrace.replay.job.Origin;
 import dev.hiptrace.replay.job.Records;
 import dev.hiptrace.trace.ApiCall;
-import dev.hiptrace.trace.JavaPath;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumMap;
@@ -29,7 +30,8 @@ public final class Resources {
   public record Resource(
       Kind kind,
       boolean isStreamOrdered,
-      @Nullable JavaPath path,
+      Origin origin,
+      GpuApi api,
       int device,
       long bytes,
       long createdNs,
@@ -97,7 +99,8 @@ public final class Resources {
             ? new Resource(
                 kind,
                 call.isAsync(),
-                call.path().orElse(null),
+                Origin.ofCall(call),
+                GpuApi.of(call),
                 device,
                 call.bytes().orElse(0),
                 timeNs,

@@ -10,6 +10,7 @@ import dev.hiptrace.replay.text.Text;
 import dev.hiptrace.trace.ApiCall;
 import dev.hiptrace.trace.Frame;
 import dev.hiptrace.trace.GpuOp;
+import dev.hiptrace.trace.JavaPath;
 import dev.hiptrace.trace.JvmPause;
 import dev.hiptrace.trace.Lost;
 import dev.hiptrace.trace.Mark;
@@ -198,6 +199,10 @@ final class JsonLines implements RecordPrinter {
     dimensions("grid", op.grid());
     dimensions("block", op.block());
     path(op);
+    if (op.capturePath().isPresent()) {
+      frames("capturePath", op.capturePath().get());
+      json.writeBooleanField("capturePathExact", op.capturePathExact());
+    }
   }
 
   private void open(String type, Jvm jvm) throws IOException {
@@ -238,11 +243,21 @@ final class JsonLines implements RecordPrinter {
   private void path(ThreadRecord record) throws IOException {
     if (record.path().isPresent()) {
       number("scopeId", record.scopeId());
-      String[] frames = paths.of(record.path().get());
-      json.writeFieldName("path");
-      json.writeArray(frames, 0, frames.length);
+      frames("path", record.path().get());
       json.writeBooleanField("pathExact", record.pathExact());
     }
+    if (record.forWaitingThread()) {
+      json.writeBooleanField("forWaitingThread", true);
+    }
+    if (record.severalThreadsWaited()) {
+      json.writeBooleanField("severalThreadsWaited", true);
+    }
+  }
+
+  private void frames(String name, JavaPath path) throws IOException {
+    String[] frames = paths.of(path);
+    json.writeFieldName(name);
+    json.writeArray(frames, 0, frames.length);
   }
 
   private void dimensions(String name, Optional<GpuOp.Dimensions> value) throws IOException {

@@ -3,6 +3,7 @@ package dev.hiptrace.replay.print;
 import dev.hiptrace.replay.job.Coverage;
 import dev.hiptrace.replay.job.Job;
 import dev.hiptrace.replay.job.Jvm;
+import dev.hiptrace.replay.job.Origin;
 import dev.hiptrace.replay.job.ProcessFacts;
 import dev.hiptrace.replay.job.Records;
 import dev.hiptrace.replay.text.KernelNames;
@@ -10,6 +11,7 @@ import dev.hiptrace.replay.text.Text;
 import dev.hiptrace.replay.text.Units;
 import dev.hiptrace.trace.ApiCall;
 import dev.hiptrace.trace.GpuOp;
+import dev.hiptrace.trace.JavaPath;
 import dev.hiptrace.trace.JvmPause;
 import dev.hiptrace.trace.Lost;
 import dev.hiptrace.trace.Mark;
@@ -123,6 +125,7 @@ final class NestedText implements RecordPrinter {
     op.correlationId().ifPresent(id -> text.append(" #").append(id));
     text.append(" on ").append(Records.streamName(op));
     text.append("  ").append(Units.time(Records.durationNs(op)));
+    op.capturePath().ifPresent(path -> text.append("  captured at ").append(caller(jvm, path)));
   }
 
   private void arguments(ApiCall call) {
@@ -147,10 +150,17 @@ final class NestedText implements RecordPrinter {
       text.append(" id ").append(record.externalId().orElseThrow());
     }
     if (record.path().isPresent()) {
-      text.append("  at ")
-          .append(
-              Text.printable(Text.withoutPackage(jvm.attribution().caller(record.path().get()))));
+      text.append("  at ").append(caller(jvm, record.path().get()));
     }
+    if (record.forWaitingThread()) {
+      text.append(' ').append(Origin.WORKER);
+    } else if (record.severalThreadsWaited()) {
+      text.append("  ").append(Origin.SEVERAL_THREADS);
+    }
+  }
+
+  private static String caller(Jvm jvm, JavaPath path) {
+    return Text.printable(Text.withoutPackage(jvm.attribution().caller(path)));
   }
 
   private StringBuilder enter(Jvm jvm, ThreadRecord record) {

@@ -1,7 +1,7 @@
 package dev.hiptrace.replay.report;
 
-import dev.hiptrace.replay.job.Attribution;
 import dev.hiptrace.replay.measure.GpuStacks;
+import dev.hiptrace.replay.text.KernelLabels;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -39,16 +39,16 @@ final class FlameGraph {
 
   private FlameGraph() {}
 
-  static List<Box> of(GpuStacks stacks) {
+  static List<Box> of(GpuStacks stacks, KernelLabels labels) {
     Node root = new Node("all GPU time", false);
     stacks.forEach(
-        (path, leaf, gpuNs) -> {
+        (attribution, origin, leaf, gpuNs) -> {
           root.gpuNs += gpuNs;
           Node node = root;
-          for (String frame : Attribution.ownFrames(path)) {
+          for (String frame : attribution.stack(origin)) {
             node = node.add(frame, false, gpuNs);
           }
-          node.add(leaf, true, gpuNs);
+          node.add(labels.of(leaf), true, gpuNs);
         });
     List<Box> boxes = new ArrayList<>();
     Queue<Node> heaviest = new PriorityQueue<>(Comparator.comparingLong(node -> -node.gpuNs));

@@ -9,11 +9,13 @@ import dev.hiptrace.replay.job.Job;
 import dev.hiptrace.replay.job.Jvm;
 import dev.hiptrace.replay.measure.GpuStacks;
 import dev.hiptrace.replay.measure.Resources;
+import dev.hiptrace.replay.summary.Remarks;
 import dev.hiptrace.replay.summary.Summarizer;
 import dev.hiptrace.replay.summary.Summary;
 import dev.hiptrace.replay.summary.SummaryTables;
 import dev.hiptrace.replay.text.Bundled;
 import dev.hiptrace.replay.text.Json;
+import dev.hiptrace.replay.text.KernelLabels;
 import dev.hiptrace.replay.text.Table;
 import dev.hiptrace.replay.text.Text;
 import dev.hiptrace.replay.text.Units;
@@ -25,6 +27,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
@@ -44,9 +47,13 @@ record Page(
     List<FlameGraph.Box> flameGraph,
     Timeline.Drawing timeline,
     List<MemoryChart.Series> memory,
-    List<Table> tables) {
+    List<Table> tables,
+    List<FullName> fullNames) {
 
   record Figure(String label, String value) {}
+
+  /** What a kernel's short name stands for. */
+  record FullName(String label, String name) {}
 
   record Card(
       String title,
@@ -61,6 +68,7 @@ record Page(
   private static final int MAX_ROWS = 500;
   private static final int MAX_FINDINGS = 100;
   private static final int MAX_PATH_FRAMES = 40;
+  private static final int MAX_FULL_NAMES_LENGTH = 2_000_000;
   private static final Pattern SLOT = Pattern.compile("/\\*\\{\\{(.+?)}}\\*/");
 
   static Page of(Job job, Filter filter) {
@@ -83,7 +91,7 @@ record Page(
             if (record instanceof ThreadRecord caused && wanted.test(caused)) {
               timeline.add(jvm, caused);
               if (caused instanceof GpuOp op) {
-                stacks.add(op);
+                stacks.add(jvm, op);
               }
             } else if (record instanceof TimedRecord timed
                 && !(record instanceof ThreadRecord)
@@ -94,20 +102,26 @@ record Page(
           });
       resources.finish(jvm.coverage());
     }
-    SummaryTables tables = new SummaryTables(summary, MAX_ROWS);
+    SummaryTables tables = new SummaryTables(summary, MAX_ROWS, false);
+    KernelLabels labels = job.kernelLabels();
+    List<String> caveats = new ArrayList<>(job.caveats());
+    caveats.addAll(Findings.blindSpots(jvms));
+    if (summary.tracerCost().overstatesIdle()) {
+      Remarks.tracerCost(summary).ifPresent(caveats::add);
+    }
     return new Page(
         summary.simulated(),
         lines(summary.processes().stream().map(Summary.TracedProcess::description)),
-        lines(Stream.concat(job.caveats().stream(), Findings.blindSpots(jvms).stream())),
+        lines(caveats.stream()),
         figures(summary),
-        tables.remarks(),
+        Remarks.of(summary).stream().filter(remark -> !caveats.contains(remark)).toList(),
         findings.stream()
             .limit(MAX_FINDINGS)
             .map(finding -> card(finding, jvms.size() > 1))
             .toList(),
         Math.max(0, findings.size() - MAX_FINDINGS),
-        FlameGraph.of(stacks),
-        timeline.drawing(fromNs, toNs),
+        FlameGraph.of(stacks, labels),
+        timeline.drawing(fromNs, toNs, labels),
         memory.series(),
         Stream.of(
                 tables.looseEnds(),
@@ -116,7 +130,21 @@ record Page(
             .flatMap(List::stream)
             .filter(table -> !table.rows().isEmpty())
             .map(Page::shortened)
-            .toList());
+            .toList(),
+        fullNames(summary));
+  }
+
+  /** Those of the heaviest kernels, as many as fit. */
+  private static List<FullName> fullNames(Summary summary) {
+    List<FullName> names = new ArrayList<>();
+    long length = 0;
+    for (Map.Entry<String, String> entry : summary.shortNames().toList()) {
+      length += entry.getValue().length();
+      if (length <= MAX_FULL_NAMES_LENGTH) {
+        names.add(new FullName(name(entry.getKey()), Text.printable(entry.getValue())));
+      }
+    }
+    return names;
   }
 
   static String name(String text) {
@@ -153,14 +181,14 @@ record Page(
   }
 
   private static Card card(Finding finding, boolean nameProcess) {
-    List<String> innermostFirst = new ArrayList<>(finding.path());
+    List<String> innermostFirst = new ArrayList<>(finding.around(MAX_PATH_FRAMES));
     Collections.reverse(innermostFirst);
-    List<String> path = innermostFirst.stream().limit(MAX_PATH_FRAMES).map(Page::name).toList();
+    List<String> path = innermostFirst.stream().map(Page::name).toList();
     return new Card(
         name(finding.title()),
         finding.stake(),
         finding.rule(),
-        name(finding.caller() + (nameProcess ? " in process " + finding.process() : "")),
+        name(finding.where() + (nameProcess ? " in process " + finding.process() : "")),
         path,
         lines(Stream.of(finding.evidence())).get(0),
         finding.advice());

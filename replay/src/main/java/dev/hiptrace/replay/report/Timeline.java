@@ -1,11 +1,13 @@
 package dev.hiptrace.replay.report;
 
+import dev.hiptrace.replay.job.Attribution;
 import dev.hiptrace.replay.job.Jvm;
+import dev.hiptrace.replay.job.Origin;
 import dev.hiptrace.replay.job.Records;
+import dev.hiptrace.replay.text.KernelLabels;
 import dev.hiptrace.replay.text.Text;
 import dev.hiptrace.trace.ApiCall;
 import dev.hiptrace.trace.GpuOp;
-import dev.hiptrace.trace.JavaPath;
 import dev.hiptrace.trace.JvmPause;
 import dev.hiptrace.trace.Mark;
 import dev.hiptrace.trace.PcSample;
@@ -41,7 +43,8 @@ final class Timeline {
   }
 
   /** The category picks the colour. */
-  record Label(String name, String category, @Nullable String caller) {}
+  record Label(
+      String name, String category, @Nullable String caller, @Nullable String capturedAt) {}
 
   /** Five numbers for each slice: begin, duration, records in it, their total time, its label. */
   record Lane(String name, String kind, List<Long> slices) {}
@@ -51,7 +54,7 @@ final class Timeline {
 
   private record LaneKey(Jvm jvm, Kind kind, int device, long id) {}
 
-  private record LabelKey(Jvm jvm, String name, String category, @Nullable JavaPath path) {}
+  private record LabelKey(Jvm jvm, String name, String category, Origin origin) {}
 
   private record Slices(String name, List<Slice> slices) {}
 
@@ -119,14 +122,17 @@ final class Timeline {
   }
 
   private void add(Jvm jvm, Kind kind, TimedRecord record, String name, String category) {
-    JavaPath path = record instanceof ThreadRecord caused ? caused.path().orElse(null) : null;
+    Origin origin =
+        record instanceof ThreadRecord caused ? jvm.attribution().originOf(caused) : Origin.UNKNOWN;
     long durationNs =
         record instanceof UnfinishedCall
             ? Math.max(0, jvm.trace().endNs() - record.beginNs())
             : Records.durationNs(record);
     Slice slice =
         new Slice(
-            jvm.sinceStart(record.beginNs()), durationNs, new LabelKey(jvm, name, category, path));
+            jvm.sinceStart(record.beginNs()),
+            durationNs,
+            new LabelKey(jvm, name, category, origin));
     List<Slice> slices = lane(jvm, kind, record).slices;
     if (slices.isEmpty() || !merge(slices.get(slices.size() - 1), slice)) {
       slices.add(slice);
@@ -217,7 +223,7 @@ final class Timeline {
     slices.addAll(kept);
   }
 
-  Drawing drawing(long fromNs, long toNs) {
+  Drawing drawing(long fromNs, long toNs, KernelLabels kernels) {
     // A thread's ranges lie directly above its calls.
     Comparator<LaneKey> order =
         Comparator.<LaneKey>comparingInt(key -> key.jvm.number())
@@ -233,7 +239,7 @@ final class Timeline {
       mergeAll(lane.getValue().slices);
       LongStream.Builder numbers = LongStream.builder();
       for (Slice slice : lane.getValue().slices) {
-        int label = indexes.computeIfAbsent(slice.label, key -> index(key, labels));
+        int label = indexes.computeIfAbsent(slice.label, key -> index(key, labels, kernels));
         numbers
             .add(slice.beginNs)
             .add(slice.endNs - slice.beginNs)
@@ -250,12 +256,19 @@ final class Timeline {
     return new Drawing(fromNs, toNs, resolutionNs, drawn, List.copyOf(labels.keySet()));
   }
 
-  private static int index(LabelKey key, Map<Label, Integer> labels) {
-    String caller = key.path == null ? null : Page.name(key.jvm.attribution().caller(key.path));
-    Label label = new Label(Page.name(key.name), key.category, caller);
+  private static int index(LabelKey key, Map<Label, Integer> labels, KernelLabels kernels) {
+    Attribution attribution = key.jvm.attribution();
+    Origin origin = key.origin;
+    String caller = attribution.launcher(origin) + (origin.isWorker() ? " " + Origin.WORKER : "");
+    Label label =
+        new Label(
+            Page.name(kernels.of(key.name)),
+            key.category,
+            caller.equals(Origin.NO_PATH) ? null : Page.name(caller),
+            origin.capturePath() == null ? null : Page.name(attribution.caller(origin)));
     boolean fits = labels.size() < MAX_LABELS || labels.containsKey(label);
     return labels.computeIfAbsent(
-        fits ? label : new Label("(too many names to keep)", key.category, null),
+        fits ? label : new Label("(too many names to keep)", key.category, null, null),
         unused -> labels.size());
   }
 }

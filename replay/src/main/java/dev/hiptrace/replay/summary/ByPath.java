@@ -1,8 +1,10 @@
 package dev.hiptrace.replay.summary;
 
 import dev.hiptrace.replay.job.Attribution;
+import dev.hiptrace.replay.job.Origin;
 import dev.hiptrace.replay.job.Records;
 import dev.hiptrace.replay.measure.Durations;
+import dev.hiptrace.replay.text.KernelLabels;
 import dev.hiptrace.replay.text.KernelNames;
 import dev.hiptrace.trace.Frame;
 import dev.hiptrace.trace.GpuOp;
@@ -15,7 +17,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -24,59 +28,71 @@ final class ByPath {
   /** Beyond this many pairs of path and kernel, further pairs are listed with no caller. */
   private static final int MAX_KERNEL_SITES = 200_000;
 
+  /** Beyond this many pairs of launch and capture, a graph's ops stay with its launch. */
+  private static final int MAX_GRAPH_SITES = 200_000;
+
   private static final class Site {
     final Tally tally = new Tally();
     final Map<String, Durations> kernels = new HashMap<>(2);
-    final @Nullable JavaPath path;
+    final Origin origin;
 
     // Most sites launch one kernel, and this saves them a look-up.
     @Nullable String lastKernel;
     @Nullable Durations lastTimes;
 
-    Site(@Nullable JavaPath path) {
-      this.path = path;
+    Site(Origin origin) {
+      this.origin = origin;
     }
   }
 
   private static final class Node {
     final Tally tally = new Tally();
     final Map<String, Node> children = new TreeMap<>();
+    boolean users;
   }
+
+  private static final class Caller {
+    final Tally tally = new Tally();
+    final Set<String> graphsLaunchedAt = new TreeSet<>();
+    long workerGpuNs;
+  }
+
+  private record Step(String frame, boolean users) {}
 
   private record KernelKey(String name, String caller) {}
 
   private final Durations.Budget budget;
   private @Nullable Site[] sites = new Site[1];
-  private final Map<String, Tally> callers = new TreeMap<>();
+
+  /** Those of native workers and of graphs, which their path alone does not identify. */
+  private final Map<Origin, Site> otherSites = new HashMap<>();
+
+  private final Map<String, Caller> callers = new TreeMap<>();
   private final Map<String, Tally> methods = new HashMap<>();
   private final Map<KernelKey, Durations> kernels = new HashMap<>();
   private final Node root = new Node();
   private int kernelSites;
-  private long exact;
-  private long inferred;
-  private long missing;
+  private final PathQuality quality = new PathQuality();
 
   ByPath(Durations.Budget budget) {
     this.budget = budget;
   }
 
-  void add(ThreadRecord record, long durationNs) {
-    JavaPath path = record.path().orElse(null);
-    Site site = site(Records.pathIndex(record), path);
+  void add(ThreadRecord record, Origin origin, long durationNs) {
+    Site site = site(record, origin);
     site.tally.add(record, durationNs);
     if (record instanceof GpuOp op && op.kind() == GpuOp.Kind.KERNEL) {
       kernel(site, op.name().orElse("kernel")).add(durationNs);
     }
-    if (!Attribution.isWork(record)) {
-      return;
+    quality.add(record, origin, durationNs);
+  }
+
+  private Site site(ThreadRecord record, Origin origin) {
+    if (origin.link() == Origin.Link.OWN_THREAD && origin.capturePath() == null) {
+      return site(Records.pathIndex(record), origin.path());
     }
-    if (path == null) {
-      missing++;
-    } else if (record.pathExact()) {
-      exact++;
-    } else {
-      inferred++;
-    }
+    boolean fits = otherSites.size() < MAX_GRAPH_SITES || otherSites.containsKey(origin);
+    return otherSites.computeIfAbsent(fits ? origin : Origin.ofCall(record), Site::new);
   }
 
   private Site site(int index, @Nullable JavaPath path) {
@@ -85,7 +101,7 @@ final class ByPath {
     }
     Site site = sites[index];
     if (site == null) {
-      site = new Site(path);
+      site = new Site(new Origin(path, Origin.Link.OWN_THREAD, null));
       sites[index] = site;
     }
     return site;
@@ -112,22 +128,36 @@ final class ByPath {
   /** Call after each JVM's records: only then are its callers known. */
   void resolve(Attribution attribution) {
     Stream.of(sites).filter(Objects::nonNull).forEach(site -> resolve(site, attribution));
+    otherSites.values().forEach(site -> resolve(site, attribution));
+    otherSites.clear();
     sites = new Site[1];
     kernelSites = 0;
   }
 
   private void resolve(Site site, Attribution attribution) {
-    JavaPath path = site.path;
-    String caller = attribution.caller(path);
-    callers.computeIfAbsent(caller, unused -> new Tally()).add(site.tally);
+    Origin origin = site.origin;
+    JavaPath path = origin.path();
+    String caller = attribution.caller(origin);
+    Caller row = callers.computeIfAbsent(caller, unused -> new Caller());
+    row.tally.add(site.tally);
+    if (origin.capturePath() != null) {
+      row.graphsLaunchedAt.add(attribution.launcher(origin));
+    } else if (origin.isWorker()) {
+      row.workerGpuNs += site.tally.cost().gpuNs();
+    }
     site.kernels.forEach(
         (name, times) ->
             kernels.merge(
                 new KernelKey(KernelNames.demangle(name), caller), times, Durations::absorb));
     Node node = root;
     node.tally.add(site.tally);
-    for (String frame : Attribution.ownFrames(path)) {
-      node = node.children.computeIfAbsent(frame, unused -> new Node());
+    for (Step step :
+        origin.stack(
+            attribution::withoutJdk,
+            frame -> new Step(frame.toString(), attribution.isUsers(frame)),
+            note -> new Step(note, false))) {
+      node = node.children.computeIfAbsent(step.frame, unused -> new Node());
+      node.users = step.users;
       node.tally.add(site.tally);
     }
     if (path != null) {
@@ -149,19 +179,34 @@ final class ByPath {
   }
 
   Summary.Paths paths() {
-    return new Summary.Paths(exact, inferred, missing);
+    return quality.paths();
   }
 
   List<Summary.Caller> callers() {
     return callers.entrySet().stream()
-        .map(e -> new Summary.Caller(e.getKey(), e.getValue().cost(), e.getValue().inferredOps()))
+        .map(e -> caller(e.getKey(), e.getValue()))
         .sorted(Comparator.comparing(Summary.Caller::cost, Summary.Cost.HEAVIEST_FIRST))
         .toList();
   }
 
-  List<Summary.Kernel> kernels() {
+  private static Summary.Caller caller(String name, Caller row) {
+    return new Summary.Caller(
+        name,
+        row.tally.cost(),
+        row.tally.inferredOps(),
+        row.workerGpuNs,
+        row.graphsLaunchedAt.isEmpty() ? null : List.copyOf(row.graphsLaunchedAt));
+  }
+
+  List<Summary.Kernel> kernels(KernelLabels labels) {
     return kernels.entrySet().stream()
-        .map(e -> new Summary.Kernel(e.getKey().name, e.getKey().caller, e.getValue().statistics()))
+        .map(
+            e ->
+                new Summary.Kernel(
+                    e.getKey().name,
+                    labels.ifShorter(e.getKey().name),
+                    e.getKey().caller,
+                    e.getValue().statistics()))
         .sorted(
             Comparator.comparingLong((Summary.Kernel kernel) -> -kernel.time().totalNs())
                 .thenComparing(Summary.Kernel::name)
@@ -180,7 +225,9 @@ final class ByPath {
     children.sort(
         Comparator.comparing(e -> e.getValue().tally.cost(), Summary.Cost.HEAVIEST_FIRST));
     for (Map.Entry<String, Node> child : children) {
-      nodes.add(new Summary.TreeNode(depth, child.getKey(), child.getValue().tally.cost()));
+      nodes.add(
+          new Summary.TreeNode(
+              depth, child.getKey(), child.getValue().users, child.getValue().tally.cost()));
       list(child.getValue(), depth + 1, nodes);
     }
   }

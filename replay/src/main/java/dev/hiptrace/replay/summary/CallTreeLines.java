@@ -1,39 +1,76 @@
 package dev.hiptrace.replay.summary;
 
+import static java.util.stream.Collectors.joining;
+
+import dev.hiptrace.replay.job.Origin;
 import dev.hiptrace.replay.text.Text;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
 /** Folds a call tree for a terminal: a run of frames that never branches becomes one line. */
 final class CallTreeLines {
-  record Line(int indent, List<String> frames, Summary.Cost cost) {
-    /** To fit, it drops what lies well below a caller, such as a binding, and then the middle. */
+  private static final String GAP = "...";
+
+  /** Only a generated name is longer. */
+  private static final int MAX_FRAME_LENGTH = 200;
+
+  record Line(int indent, List<Summary.TreeNode> nodes, Summary.Cost cost) {
+    /**
+     * To fit, it drops whole frames: those of frameworks and bindings first, then the user's, from
+     * the outside in. What says most is never dropped, even if the line is then too long.
+     */
     String text(Set<String> callers, int maxLength) {
-      int anchor =
-          IntStream.range(0, frames.size())
-              .filter(i -> callers.contains(frames.get(i)))
-              .max()
-              .orElse(frames.size());
-      List<String> shown = new ArrayList<>(frames.stream().map(Text::withoutPackage).toList());
-      String tail = "";
-      while (join(shown, tail).length() > maxLength && shown.size() > anchor + 1) {
-        shown.remove(shown.size() - 1);
-        tail = " > ...";
+      int anchor = last(node -> callers.contains(node.frame()) && node.users());
+      anchor = anchor >= 0 ? anchor : last(Summary.TreeNode::users);
+      anchor = anchor >= 0 ? anchor : last(node -> callers.contains(node.frame()));
+      List<String> shown = new ArrayList<>();
+      for (Summary.TreeNode node : nodes) {
+        String frame = Text.withoutPackage(node.frame());
+        shown.add(Text.shorten(frame, Math.max(maxLength, MAX_FRAME_LENGTH)));
       }
-      for (int kept = shown.size() - 2;
-          join(shown, tail).length() > maxLength && kept > 0;
-          kept--) {
-        shown.subList(1, shown.size() - kept).clear();
-        shown.add(1, "...");
+      String text = join(shown);
+      for (int index : dispensable(anchor, callers)) {
+        if (text.length() > maxLength) {
+          shown.set(index, GAP);
+          text = join(shown);
+        }
       }
-      return join(shown, tail);
+      return text;
     }
 
-    private String join(List<String> shown, String tail) {
-      return "  ".repeat(indent) + String.join(" > ", shown) + tail;
+    private int last(Predicate<Summary.TreeNode> wanted) {
+      return IntStream.range(0, nodes.size())
+          .filter(i -> wanted.test(nodes.get(i)))
+          .max()
+          .orElse(-1);
+    }
+
+    /** The last frame stays, since it names what was called. */
+    private List<Integer> dispensable(int anchor, Set<String> callers) {
+      return IntStream.range(0, nodes.size() - 1)
+          .filter(i -> i != anchor && !isLandmark(nodes.get(i).frame(), callers))
+          .boxed()
+          .sorted(
+              Comparator.<Integer, Boolean>comparing(i -> i < anchor && nodes.get(i).users())
+                  .thenComparing(i -> i == 0))
+          .toList();
+    }
+
+    private static boolean isLandmark(String frame, Set<String> callers) {
+      return callers.contains(frame)
+          || frame.equals(Origin.WORKER)
+          || frame.equals(Origin.CAPTURED);
+    }
+
+    private String join(List<String> shown) {
+      return IntStream.range(0, shown.size())
+          .filter(i -> i == 0 || !shown.get(i).equals(GAP) || !shown.get(i - 1).equals(GAP))
+          .mapToObj(shown::get)
+          .collect(joining(" > ", "  ".repeat(indent), ""));
     }
   }
 
@@ -50,7 +87,7 @@ final class CallTreeLines {
         line = new Line(parent == null ? 0 : parent.indent + 1, new ArrayList<>(), node.cost());
         lines.add(line);
       }
-      line.frames.add(node.frame());
+      line.nodes.add(node);
       lineAtDepth.add(line);
     }
     return lines;

@@ -5,16 +5,17 @@ import dev.hiptrace.replay.job.Coverage;
 import dev.hiptrace.replay.job.Filter;
 import dev.hiptrace.replay.job.Job;
 import dev.hiptrace.replay.job.Jvm;
+import dev.hiptrace.replay.job.Origin;
 import dev.hiptrace.replay.job.ProcessFacts;
 import dev.hiptrace.replay.job.Records;
 import dev.hiptrace.replay.measure.Durations;
 import dev.hiptrace.replay.measure.Resources;
+import dev.hiptrace.replay.text.KernelLabels;
 import dev.hiptrace.replay.text.KernelNames;
 import dev.hiptrace.replay.text.Text;
 import dev.hiptrace.trace.ApiCall;
 import dev.hiptrace.trace.Direction;
 import dev.hiptrace.trace.GpuOp;
-import dev.hiptrace.trace.JavaPath;
 import dev.hiptrace.trace.PcSample;
 import dev.hiptrace.trace.ThreadRecord;
 import dev.hiptrace.trace.TimedRange;
@@ -40,7 +41,7 @@ public final class Summarizer {
 
   private record SampleKey(String kernel, long offsetBytes, String stallReason) {}
 
-  private record Unfinished(String name, String thread, @Nullable JavaPath path, long beginNs) {}
+  private record Unfinished(String name, String thread, Origin origin, long beginNs) {}
 
   /**
    * Adds a call or an op to one table. Behind an interface, each is compiled by itself; inlined
@@ -61,12 +62,13 @@ public final class Summarizer {
   private final Filter filter;
   private final Durations.Budget budget = new Durations.Budget();
   private final ByPath byPath = new ByPath(budget);
+  private final TracerCost tracerCost = new TracerCost();
   private final ByRange byRange = new ByRange();
   private final Map<String, Durations> calls = new HashMap<>();
   private final Map<CopyKey, Copies> copies = new LinkedHashMap<>();
   private final Map<SampleKey, Long> samples = new LinkedHashMap<>();
   private final Durations launchToStart = new Durations(budget);
-  private final List<Summary.TracedProcess> processes = new ArrayList<>();
+  private final Map<Jvm, List<Unfinished>> unfinishedCalls = new LinkedHashMap<>();
   private final List<Summary.Device> devices = new ArrayList<>();
 
   private Summarizer(Filter filter) {
@@ -83,8 +85,13 @@ public final class Summarizer {
     Predicate<ThreadRecord> wanted = filter.forRecordsOf(jvm);
     ByDevice byDevice = new ByDevice(jvm, filter);
     Resources resources = new Resources(byDevice);
+    Attribution attribution = jvm.attribution();
     Counter[] counters = {
-      byPath::add, byRange::add, (work, unused) -> byDevice.add(work), this::addByName
+      (work, durationNs) -> byPath.add(work, attribution.originOf(work), durationNs),
+      (work, unused) -> tracerCost.add(work),
+      byRange::add,
+      (work, unused) -> byDevice.add(work),
+      this::addByName
     };
     List<Unfinished> unfinished = new ArrayList<>();
     jvm.read(
@@ -105,16 +112,14 @@ public final class Summarizer {
           } else if (record instanceof UnfinishedCall call) {
             unfinished.add(
                 new Unfinished(
-                    call.name(),
-                    Records.threadName(call),
-                    call.path().orElse(null),
-                    call.beginNs()));
+                    call.name(), Records.threadName(call), Origin.ofCall(call), call.beginNs()));
           }
         });
     resources.finish(jvm.coverage());
-    byPath.resolve(jvm.attribution());
+    byPath.resolve(attribution);
+    tracerCost.resolve(jvm.coverage());
     devices.addAll(byDevice.rows());
-    processes.add(describe(jvm, unfinished));
+    unfinishedCalls.put(jvm, unfinished);
   }
 
   private static void count(ThreadRecord work, Counter[] counters) {
@@ -162,7 +167,8 @@ public final class Summarizer {
     samples.merge(fits ? key : new SampleKey("(others)", 0, "unknown"), sample.count(), Long::sum);
   }
 
-  private static Summary.TracedProcess describe(Jvm jvm, List<Unfinished> unfinished) {
+  private static Summary.TracedProcess describe(
+      Jvm jvm, List<Unfinished> unfinished, KernelLabels labels) {
     Coverage coverage = jvm.coverage();
     Attribution attribution = jvm.attribution();
     return new Summary.TracedProcess(
@@ -188,7 +194,7 @@ public final class Summarizer {
                     new Summary.InFlight(
                         call.name,
                         call.thread,
-                        attribution.caller(call.path),
+                        attribution.caller(call.origin),
                         jvm.sinceStart(call.beginNs)))
             .toList(),
         jvm.unreported().launches().stream()
@@ -196,13 +202,20 @@ public final class Summarizer {
                 group ->
                     new Summary.Unreported(
                         group.name(),
+                        labels.ifShorter(group.name()),
                         group.thread(),
-                        attribution.caller(group.path()),
+                        attribution.caller(group.origin()),
                         group.count()))
             .toList());
   }
 
   private Summary summary(Job job) {
+    KernelLabels labels = job.kernelLabels();
+    // This may take a pass and add a caveat, so it comes first.
+    List<Summary.TracedProcess> processes =
+        unfinishedCalls.entrySet().stream()
+            .map(e -> describe(e.getKey(), e.getValue(), labels))
+            .toList();
     return new Summary(
         job.simulated(),
         job.durationNs(),
@@ -211,9 +224,10 @@ public final class Summarizer {
         processes,
         devices,
         byPath.paths(),
+        tracerCost.estimate(devices),
         byPath.callers(),
         byPath.tree(),
-        byPath.kernels(),
+        byPath.kernels(labels),
         heaviestFirst(copies, Summarizer::copy, copy -> copy.time().totalNs()),
         heaviestFirst(
             new TreeMap<>(calls),
@@ -225,7 +239,12 @@ public final class Summarizer {
         heaviestFirst(
             samples,
             (key, count) ->
-                new Summary.Samples(key.kernel, key.offsetBytes, key.stallReason, count),
+                new Summary.Samples(
+                    key.kernel,
+                    labels.ifShorter(key.kernel),
+                    key.offsetBytes,
+                    key.stallReason,
+                    count),
             Summary.Samples::count));
   }
 

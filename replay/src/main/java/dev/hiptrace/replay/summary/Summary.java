@@ -1,9 +1,12 @@
 package dev.hiptrace.replay.summary;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import dev.hiptrace.replay.job.Coverage;
 import dev.hiptrace.replay.measure.Durations.Statistics;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What {@code hiptrace summary} found; its JSON is these records. Lists are heaviest first. */
@@ -15,6 +18,7 @@ public record Summary(
     List<TracedProcess> processes,
     List<Device> devices,
     Paths paths,
+    TracerCost.Estimate tracerCost,
     List<Caller> callers,
     List<TreeNode> callTree,
     List<Kernel> kernels,
@@ -24,6 +28,22 @@ public record Summary(
     List<NamedRange> ranges,
     List<ExternalId> externalIds,
     List<Samples> pcSamples) {
+
+  /** Each short name that the tables use, with the name that it stands for. */
+  public Stream<Map.Entry<String, String>> shortNames() {
+    return Stream.of(
+            kernels.stream().flatMap(row -> shortName(row.shortName, row.name)),
+            processes.stream()
+                .flatMap(process -> process.unreportedLaunches.stream())
+                .flatMap(row -> shortName(row.shortName, row.name)),
+            pcSamples.stream().flatMap(row -> shortName(row.shortName, row.kernel)))
+        .flatMap(entries -> entries)
+        .distinct();
+  }
+
+  private static Stream<Map.Entry<String, String>> shortName(@Nullable String label, String name) {
+    return label == null ? Stream.empty() : Stream.of(Map.entry(label, name));
+  }
 
   /** GPU time and ops, time in API calls and their number, and bytes copied. */
   public record Cost(long gpuNs, long ops, long callNs, long calls, long bytes) {
@@ -48,7 +68,8 @@ public record Summary(
 
   public record InFlight(String name, String thread, String caller, long beginNs) {}
 
-  public record Unreported(String name, String thread, String caller, long count) {}
+  public record Unreported(
+      String name, @Nullable String shortName, String thread, String caller, long count) {}
 
   /** Idle time is null where the trace cannot tell. */
   public record Device(
@@ -61,15 +82,44 @@ public record Summary(
       @Nullable Long idleNs,
       long peakMemoryBytes) {}
 
-  /** How many ops, and calls that do or wait for GPU work, have which kind of path. */
-  public record Paths(long exact, long inferred, long missing) {}
+  /**
+   * How many ops, and calls that do or wait for GPU work, have which kind of path, and how much GPU
+   * time has. The time of workers and of inferred captures is part of the inferred time, and that
+   * which several threads could own is part of the missing.
+   */
+  public record Paths(
+      long exact,
+      long inferred,
+      long missing,
+      long exactGpuNs,
+      long inferredGpuNs,
+      long missingGpuNs,
+      long workerGpuNs,
+      long inferredCaptureGpuNs,
+      long severalThreadsGpuNs) {}
 
-  public record Caller(String caller, Cost cost, long inferredOps) {}
+  /**
+   * One line and what it caused.
+   *
+   * @param workerGpuNs the GPU time that native workers caused while this line waited
+   * @param graphsLaunchedAt the callers that launched what this line had captured
+   */
+  public record Caller(
+      String caller,
+      Cost cost,
+      long inferredOps,
+      long workerGpuNs,
+      @Nullable List<String> graphsLaunchedAt) {}
 
-  /** A frame and all below it. Nodes are listed depth first. */
-  public record TreeNode(int depth, String frame, Cost cost) {}
+  /**
+   * A frame and all below it. Nodes are listed depth first.
+   *
+   * @param users whether the frame is the user's code
+   */
+  public record TreeNode(int depth, String frame, @JsonIgnore boolean users, Cost cost) {}
 
-  public record Kernel(String name, String caller, Statistics time) {}
+  /** The short name is null where the name is shown as it is. */
+  public record Kernel(String name, @Nullable String shortName, String caller, Statistics time) {}
 
   /** Copies in one direction, or fills. */
   public record Copy(
@@ -88,5 +138,10 @@ public record Summary(
   /** The id is null for all those beyond the table's cap. */
   public record ExternalId(@Nullable Long id, Cost cost) {}
 
-  public record Samples(String kernel, long offsetBytes, String stallReason, long count) {}
+  public record Samples(
+      String kernel,
+      @Nullable String shortName,
+      long offsetBytes,
+      String stallReason,
+      long count) {}
 }

@@ -9,6 +9,7 @@ import dev.hiptrace.replay.job.TraceFolders;
 import dev.hiptrace.replay.terminal.Failure;
 import dev.hiptrace.replay.terminal.Streams;
 import dev.hiptrace.replay.text.Json;
+import dev.hiptrace.replay.text.KernelLabels;
 import dev.hiptrace.replay.text.Table;
 import dev.hiptrace.replay.text.Text;
 import dev.hiptrace.replay.text.Units;
@@ -104,13 +105,16 @@ public final class SummaryCommand implements Callable<Integer> {
     }
     summary.caveats().forEach(caveat -> out.println(Text.printable(caveat)));
     int nameLength = all ? Integer.MAX_VALUE : MAX_NAME_LENGTH;
-    SummaryTables tables = new SummaryTables(summary, rows);
+    SummaryTables tables = new SummaryTables(summary, rows, all);
     List<Table> shown = new ArrayList<>(tables.looseEnds());
     shown.addAll(List.of(tables.devices(), tables.callers(), tables.tree(rows, nameLength)));
     shown.addAll(tables.details(all));
     shown.forEach(table -> table.print(out, nameLength));
     out.println();
-    tables.remarks().forEach(out::println);
+    Remarks.of(summary).forEach(out::println);
+    if (!all && summary.shortNames().findAny().isPresent()) {
+      out.println(KernelLabels.HOW_TO_SEE_IN_FULL);
+    }
     return text.toString();
   }
 

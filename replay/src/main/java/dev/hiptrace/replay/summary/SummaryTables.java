@@ -9,13 +9,13 @@ import dev.hiptrace.replay.measure.Durations;
 import dev.hiptrace.replay.text.Table;
 import dev.hiptrace.replay.text.Table.Cell;
 import dev.hiptrace.replay.text.Text;
-import dev.hiptrace.replay.text.Units;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A summary as tables, for the terminal and the HTML report. */
 public final class SummaryTables {
@@ -24,8 +24,10 @@ public final class SummaryTables {
 
   private final Summary summary;
   private final int maxRows;
+  private final boolean fullNames;
 
-  public SummaryTables(Summary summary, int maxRows) {
+  public SummaryTables(Summary summary, int maxRows, boolean fullNames) {
+    this.fullNames = fullNames;
     this.summary = summary;
     this.maxRows = maxRows;
   }
@@ -62,8 +64,7 @@ public final class SummaryTables {
               maxRows,
               group ->
                   row(
-                      List.of(Cell.count(group.count())),
-                      group.name(),
+                      List.of(Cell.count(group.count()), kernel(group.name(), group.shortName())),
                       group.thread(),
                       group.caller())));
     }
@@ -96,13 +97,33 @@ public final class SummaryTables {
         });
   }
 
+  /** Has columns for native workers and for graphs only if the trace has them. */
   public Table callers() {
+    boolean workers = summary.callers().stream().anyMatch(caller -> caller.workerGpuNs() > 0);
+    boolean graphs =
+        summary.callers().stream().anyMatch(caller -> caller.graphsLaunchedAt() != null);
     return Table.of(
         "Java callers",
-        COST + "Java caller",
+        COST
+            + (workers ? "inferred, " : "")
+            + "Java caller"
+            + (graphs ? ", captured for the launch at" : ""),
         summary.callers(),
         maxRows,
-        caller -> row(cost(caller.cost()), caller.caller()));
+        caller -> {
+          List<Cell> cells = new ArrayList<>(cost(caller.cost()));
+          if (workers) {
+            long workerNs = caller.workerGpuNs();
+            cells.add(Cell.share(workerNs > 0 ? workerNs : null, caller.cost().gpuNs()));
+          }
+          cells.add(Cell.name(caller.caller()));
+          if (graphs) {
+            List<String> launches = requireNonNullElse(caller.graphsLaunchedAt(), List.of());
+            cells.add(
+                Cell.name(launches.stream().map(Text::withoutPackage).collect(joining(", "))));
+          }
+          return cells;
+        });
   }
 
   Table tree(int maxLines, int maxLength) {
@@ -115,7 +136,7 @@ public final class SummaryTables {
             COST + "Call tree",
             shown,
             maxLines,
-            line -> row(cost(line.cost()), line.text(callers, maxLength)));
+            line -> with(cost(line.cost()), Cell.whole(line.text(callers, maxLength))));
     return new Table(table.title(), table.headings(), table.rows(), lines.size() - shown.size());
   }
 
@@ -129,7 +150,9 @@ public final class SummaryTables {
             summary.kernels(),
             maxRows,
             kernel ->
-                row(times(kernel.time()), kernel.name(), Text.withoutPackage(kernel.caller()))),
+                row(
+                    with(times(kernel.time()), kernel(kernel.name(), kernel.shortName())),
+                    Text.withoutPackage(kernel.caller()))),
         Table.of(
             "Copies and fills",
             TIMES + "bytes, GB/s, Copy",
@@ -166,42 +189,16 @@ public final class SummaryTables {
             summary.pcSamples(),
             maxRows,
             at ->
-                row(
-                    List.of(
-                        Cell.count(at.count()),
-                        Cell.share(at.count(), samples),
-                        new Cell("0x" + Long.toHexString(at.offsetBytes()), at.offsetBytes())),
-                    at.stallReason(),
-                    at.kernel())));
+                List.of(
+                    Cell.count(at.count()),
+                    Cell.share(at.count(), samples),
+                    new Cell("0x" + Long.toHexString(at.offsetBytes()), at.offsetBytes()),
+                    Cell.name(at.stallReason()),
+                    kernel(at.kernel(), at.shortName()))));
   }
 
-  /** Launch latency and the quality of the paths, a sentence each. */
-  public List<String> remarks() {
-    List<String> remarks = new ArrayList<>();
-    Durations.Statistics delay = summary.launchToStart();
-    if (delay.count() > 0) {
-      remarks.add(
-          "Launch to kernel start: mean %s, p50 %s, p99 %s, max %s."
-              .formatted(
-                  Units.time(delay.meanNs()),
-                  Cell.time(delay.p50Ns()).text(),
-                  Cell.time(delay.p99Ns()).text(),
-                  Units.time(delay.maxNs())));
-    }
-    Summary.Paths paths = summary.paths();
-    long all = paths.exact() + paths.inferred() + paths.missing();
-    if (all > 0) {
-      remarks.add(
-          "Java paths: %s exact, %s inferred%s%s."
-              .formatted(
-                  Cell.share(paths.exact(), all).text(),
-                  Cell.share(paths.inferred(), all).text(),
-                  paths.inferred() > 0 ? " (stacks=all makes them exact)" : "",
-                  paths.missing() > 0
-                      ? ", " + Cell.share(paths.missing(), all).text() + " missing"
-                      : ""));
-    }
-    return remarks;
+  private Cell kernel(String name, @Nullable String shortName) {
+    return Cell.whole(fullNames || shortName == null ? name : shortName);
   }
 
   private static List<Cell> copy(Summary.Copy copy) {
@@ -231,6 +228,10 @@ public final class SummaryTables {
         Cell.time(time.p50Ns()),
         Cell.time(time.p99Ns()),
         Cell.time(time.maxNs()));
+  }
+
+  private static List<Cell> with(List<Cell> cells, Cell last) {
+    return Stream.concat(cells.stream(), Stream.of(last)).toList();
   }
 
   private static List<Cell> row(List<Cell> numbers, String... names) {

@@ -1,5 +1,6 @@
 package dev.hiptrace.replay.text;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -9,9 +10,21 @@ import org.jspecify.annotations.Nullable;
 
 /** A table for the terminal or the HTML report. Names come last, so any script lines up. */
 public record Table(String title, List<String> headings, List<List<Cell>> rows, int omittedRows) {
-  /** Text to show and, for a number, the value to sort by. */
-  public record Cell(String text, @Nullable Number value) {
+  /**
+   * Text to show and, for a number, the value to sort by.
+   *
+   * @param fitted whether the text is as short as it can be, and must not be cut
+   */
+  public record Cell(String text, @Nullable Number value, @JsonIgnore boolean fitted) {
     private static final Cell UNKNOWN = new Cell("-", -1);
+
+    public Cell(String text, @Nullable Number value) {
+      this(text, value, false);
+    }
+
+    public static Cell whole(String text) {
+      return new Cell(text, null, true);
+    }
 
     public static Cell name(String text) {
       return new Cell(text, null);
@@ -59,7 +72,11 @@ public record Table(String title, List<String> headings, List<List<Cell>> rows, 
     for (List<Cell> row : rows) {
       lines.add(
           row.stream()
-              .map(cell -> Text.shorten(Text.printable(cell.text), maxNameLength))
+              .map(
+                  cell ->
+                      Text.shorten(
+                          Text.printable(cell.text),
+                          cell.fitted ? Integer.MAX_VALUE : maxNameLength))
               .toList());
     }
     int[] widths = new int[headings.size()];

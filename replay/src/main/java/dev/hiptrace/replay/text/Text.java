@@ -47,6 +47,9 @@ public final class Text {
 
   /** {@code Model.forward:88} for {@code com.acme.Model.forward:88}. */
   public static String withoutPackage(String frame) {
+    if (frame.endsWith(".")) {
+      return frame;
+    }
     return frame.substring(frame.lastIndexOf('.', frame.lastIndexOf('.') - 1) + 1);
   }
 

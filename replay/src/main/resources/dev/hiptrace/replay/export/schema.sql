@@ -10,11 +10,12 @@ CREATE TABLE devices (
 CREATE TABLE calls (
   process INTEGER, name TEXT, thread TEXT, thread_id INTEGER, begin_ns INTEGER, end_ns INTEGER,
   external_id INTEGER, scope_id INTEGER, path_exact INTEGER, ranges TEXT,
-  correlation_id INTEGER, result INTEGER, device INTEGER, args TEXT);
+  correlation_id INTEGER, result INTEGER, device INTEGER, args TEXT, native_worker TEXT);
 CREATE TABLE ops (
   process INTEGER, name TEXT, thread TEXT, thread_id INTEGER, begin_ns INTEGER, end_ns INTEGER,
   external_id INTEGER, scope_id INTEGER, path_exact INTEGER, ranges TEXT,
-  correlation_id INTEGER, kind TEXT, device INTEGER, stream INTEGER, bytes INTEGER, direction TEXT);
+  correlation_id INTEGER, kind TEXT, device INTEGER, stream INTEGER, bytes INTEGER, direction TEXT,
+  native_worker TEXT, capture_scope_id INTEGER, capture_path_exact INTEGER);
 CREATE TABLE ranges (
   process INTEGER, name TEXT, thread TEXT, thread_id INTEGER, begin_ns INTEGER, end_ns INTEGER,
   external_id INTEGER, range_group TEXT, automatic INTEGER);

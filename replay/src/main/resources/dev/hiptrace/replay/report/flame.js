@@ -46,6 +46,7 @@
         showTooltip(event, [
           node.data.name,
           `${formatTime(node.value)}, ${d3.format(".1%")(node.value / root.value)} of GPU time`,
+          node.data.op && fullNames.get(node.data.name),
         ]),
       )
       .on("pointerleave", hideTooltip);

@@ -14,6 +14,7 @@ function scaled(amount, step, units) {
 const formatTime = (ns) => scaled(ns, 1000, ["ns", "us", "ms", "s"]);
 const formatBytes = (bytes) => scaled(bytes, 1024, ["B", "KiB", "MiB", "GiB", "TiB"]);
 const formatCount = d3.format(",");
+const fullNames = new Map(report.fullNames.map(({ label, name }) => [label, name]));
 const withoutPackage = (frame) => frame.split(".").slice(-2).join(".");
 
 /** The width inside a section. */
@@ -85,6 +86,9 @@ function drawFindings() {
 function drawTable(table) {
   const section = d3.select("#tables").append("section");
   section.append("h2").text(table.title);
+  if (table.rows.some((row) => row.some((cell) => fullNames.has(cell.text)))) {
+    section.append("p").attr("class", "hint").text("Click a kernel's name to see it in full.");
+  }
   const isNumber = (column) => "value" in table.rows[0][column];
   // Names come first here; a terminal has them last.
   const columns = d3.sort(d3.range(table.headings.length), isNumber);
@@ -97,7 +101,12 @@ function drawTable(table) {
     .data((row) => columns.map((column) => row[column]))
     .join("td")
     .attr("class", (_, index) => cellClass(columns[index]))
-    .text((cell) => cell.text);
+    .each(function ({ text }) {
+      if (!fullNames.has(text)) return d3.select(this).text(text);
+      const details = d3.select(this).append("details");
+      details.append("summary").text(text);
+      details.append("p").text(fullNames.get(text));
+    });
   headings
     .attr("class", cellClass)
     .on("click", function (_, column) {

@@ -94,7 +94,9 @@
       slice.count > 1 && `${formatCount(slice.count)} merged, ${formatTime(slice.total)} in all; the longest:`,
       slice.label.name,
       slice.label.caller && `from ${slice.label.caller}`,
+      slice.label.capturedAt && `captured at ${slice.label.capturedAt}`,
       `${formatTime(slice.end - slice.begin)} at ${(slice.begin / 1e9).toFixed(6)} s`,
+      fullNames.get(slice.label.name),
     ]);
   }
 

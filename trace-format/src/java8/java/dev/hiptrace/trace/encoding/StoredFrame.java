@@ -25,6 +25,14 @@ public final class StoredFrame {
     return line;
   }
 
+  boolean isInMethodOf(StoredFrame other) {
+    return methodName.equals(other.methodName) && className.equals(other.className);
+  }
+
+  boolean isAt(StoredFrame other) {
+    return line == other.line && isInMethodOf(other);
+  }
+
   String method() {
     return className + "." + methodName;
   }
