@@ -16,6 +16,8 @@ SAME(DOMAIN_RESOURCE, CUPTI_CB_DOMAIN_RESOURCE);
 SAME(SITE_ENTER, CUPTI_API_ENTER);
 SAME(SITE_EXIT, CUPTI_API_EXIT);
 SAME(RESOURCE_CONTEXT_ENDING, CUPTI_CBID_RESOURCE_CONTEXT_DESTROY_STARTING);
+SAME(RESOURCE_NODE_CREATED, CUPTI_CBID_RESOURCE_GRAPHNODE_CREATED);
+SAME(RESOURCE_NODE_CLONED, CUPTI_CBID_RESOURCE_GRAPHNODE_CLONED);
 SAME(ACTIVITY_COPY, CUPTI_ACTIVITY_KIND_MEMCPY);
 SAME(ACTIVITY_FILL, CUPTI_ACTIVITY_KIND_MEMSET);
 SAME(ACTIVITY_KERNEL, CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL);
@@ -45,6 +47,9 @@ MEMBER(CuptiCall, context, CUpti_CallbackData, context);
 MEMBER(CuptiCall, context_id, CUpti_CallbackData, contextUid);
 MEMBER(CuptiCall, correlation_id, CUpti_CallbackData, correlationId);
 MEMBER(CuptiResource, context, CUpti_ResourceData, context);
+MEMBER(CuptiResource, graph, CUpti_ResourceData, resourceDescriptor);
+MEMBER(CuptiGraph, node, CUpti_GraphData, node);
+MEMBER(CuptiGraph, original_node, CUpti_GraphData, originalNode);
 
 /* The test defines Kernel, Copy, PeerCopy and Fill as the release's newest records. */
 #define KERNEL(Ours, Theirs)                                       \
@@ -62,6 +67,7 @@ MEMBER(CuptiResource, context, CUpti_ResourceData, context);
   MEMBER(Ours, correlation_id, Theirs, correlationId);             \
   MEMBER(Ours, name, Theirs, name)
 KERNEL(CuptiKernel, Kernel);
+MEMBER(CuptiKernel, graph_node_id, Kernel, graphNodeId);
 KERNEL(CuptiChildKernel, CUpti_ActivityCdpKernel);
 
 #define TRANSFER(Theirs, id)                       \
@@ -74,6 +80,9 @@ KERNEL(CuptiChildKernel, CUpti_ActivityCdpKernel);
 TRANSFER(Copy, correlation_id);
 TRANSFER(Fill, correlation_id);
 TRANSFER(PeerCopy, peer.correlation_id);
+MEMBER(CuptiTransfer, graph_node_id, Copy, graphNodeId);
+MEMBER(CuptiTransfer, graph_node_id, Fill, graphNodeId);
+MEMBER(CuptiTransfer, peer_graph_node_id, PeerCopy, graphNodeId);
 MEMBER(CuptiTransfer, peer.from_device, PeerCopy, srcDeviceId);
 MEMBER(CuptiTransfer, peer.to_device, PeerCopy, dstDeviceId);
 MEMBER(CuptiTransfer, copy_kind, Copy, copyKind);

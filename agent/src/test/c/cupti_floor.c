@@ -45,7 +45,7 @@ static void ignore(void* unused, uint32_t domain, uint32_t id, const void* data)
 int floor_start(const char* cupti_path, long with_callbacks, const char* recording_path) {
   void* library = dlopen(cupti_path, RTLD_LAZY);
   if (!library || (recording_path && !(recording = fopen(recording_path, "w")))) return -1;
-  cupti.enable_domain = dlsym(library, "cuptiEnableDomain");
+  int (*enable_domain)(uint32_t on, void* subscriber, uint32_t domain) = dlsym(library, "cuptiEnableDomain");
   cupti.subscribe = dlsym(library, "cuptiSubscribe");
   cupti.set_attribute = dlsym(library, "cuptiActivitySetAttribute");
   cupti.register_buffers = dlsym(library, "cuptiActivityRegisterCallbacks");
@@ -55,7 +55,7 @@ int floor_start(const char* cupti_path, long with_callbacks, const char* recordi
   explicit_bzero(buffers, sizeof buffers);
   void* subscriber;
   return cupti.subscribe(&subscriber, ignore, NULL) ||
-         (with_callbacks && cupti.enable_domain(true, subscriber, DOMAIN_DRIVER)) ||
+         (with_callbacks && enable_domain(true, subscriber, DOMAIN_DRIVER)) ||
          cupti.set_attribute(ATTRIBUTE_ZEROED_BUFFERS, &(size_t){1}, &(uint8_t){true}) ||
          cupti.register_buffers(lend, take) || cupti.enable_activity(ACTIVITY_KERNEL) ||
          cupti.enable_activity(ACTIVITY_COPY) || cupti.enable_activity(ACTIVITY_FILL);

@@ -20,7 +20,7 @@ static int name_callback(uint32_t domain, uint32_t id, const char** name) {
   *name = domain == DOMAIN_DRIVER ? "cuCtxSynchronize" : "cudaDeviceSynchronize_v3020";
   return id != CALL_ID;
 }
-static int enable_domain(uint32_t on, void* subscriber, uint32_t domain) { return 0; }
+static int enable_callback(uint32_t on, void* subscriber, uint32_t domain, uint32_t id) { return 0; }
 static int tell_version(uint32_t* version) { return *version = 130000, 0; }
 static int set_attribute(uint32_t attribute, size_t* size, void* value) { return 0; }
 static int register_buffers(CuptiBufferRequest* lend, CuptiBufferReturn* take) { return 0; }
@@ -43,7 +43,7 @@ static void open_and_pause(void) {
   open_trace(1, false);
   cupti = (CuptiFunctions){.subscribe = subscribe,
                            .callback_name = name_callback,
-                           .enable_domain = enable_domain,
+                           .enable_callback = enable_callback,
                            .version = tell_version,
                            .set_attribute = set_attribute,
                            .register_buffers = register_buffers,

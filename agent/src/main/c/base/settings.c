@@ -8,9 +8,10 @@ static char* selected_apis;
 
 void settings_select_apis(const char* patterns) { selected_apis = strdup(patterns); }
 
-bool settings_select(const char* api_name) {
+Selection settings_select(const char* api_name) {
+  if (!settings.record_calls) return SELECTION_LEFT_OUT;
   char* patterns = selected_apis ? strdup(selected_apis) : NULL;
-  if (!patterns) return true;
+  if (!patterns) return SELECTION_BY_DEFAULT;
   bool any_included = false, included = false, excluded = false;
   char* rest;
   for (char* pattern = strtok_r(patterns, " ", &rest); pattern; pattern = strtok_r(NULL, " ", &rest)) {
@@ -20,5 +21,6 @@ bool settings_select(const char* api_name) {
     *(excludes ? &excluded : &included) |= matches;
   }
   free(patterns);
-  return (included || !any_included) && !excluded;
+  if (excluded || (any_included && !included)) return SELECTION_LEFT_OUT;
+  return included ? SELECTION_BY_NAME : SELECTION_BY_DEFAULT;
 }

@@ -23,4 +23,7 @@ extern Settings settings;
 /* Takes globs with spaces between; one that starts with ! excludes. */
 void settings_select_apis(const char* patterns);
 
-bool settings_select(const char* api_name);
+typedef enum { SELECTION_LEFT_OUT, SELECTION_BY_DEFAULT, SELECTION_BY_NAME } Selection;
+
+/* Whether the function's calls are written, and whether a glob asked for them. */
+Selection settings_select(const char* api_name);

@@ -6,6 +6,7 @@
 #include "base/clock_offset.h"
 #include "cuda/cupti_api.h"
 #include "cuda/cupti_library.h"
+#include "cuda/graph_paths.h"
 #include "cuda/recording.h"
 #include "record/launches.h"
 #include "store/definitions.h"
@@ -108,6 +109,10 @@ static void write_op(const void* record, int64_t offset_ns, uint64_t latest_ns) 
   } else {
     describe_transfer(transfer, fields);
   }
+  const uint64_t node_id = is_kernel                    ? kernel->graph_node_id
+                           : kind == ACTIVITY_PEER_COPY ? transfer->peer_graph_node_id
+                                                        : transfer->graph_node_id;
+  if (node_id) graph_paths_describe(node_id, fields);
   /* A wall clock that has been set since can put the op in the future, or before the host started. */
   const int64_t earliest_shift_ns = 1 - (int64_t)begin_ns, latest_shift_ns = (int64_t)(latest_ns - end_ns);
   const int64_t shift_ns = MAX(earliest_shift_ns, MIN(offset_ns, latest_shift_ns));

@@ -12,6 +12,7 @@
 #include "cuda/cupti_library.h"
 #include "cuda/driver.h"
 #include "cuda/pc_sampling.h"
+#include "cuda/queries.h"
 #include "cuda/switches.h"
 #include "record/backend.h"
 #include "record/carriers.h"
@@ -118,6 +119,7 @@ static void tick(void) {
   } else {
     cuda_start_recording();
   }
+  queries_drop_frequent();
   cupti_activity_flush(FLUSH_FINISHED);
 }
 

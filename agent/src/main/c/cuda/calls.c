@@ -3,12 +3,15 @@
 #include "base/exit_gate.h"
 #include "base/settings.h"
 #include "cuda/activity.h"
+#include "cuda/callbacks.h"
 #include "cuda/cupti_api.h"
 #include "cuda/cupti_library.h"
 #include "cuda/driver.h"
 #include "cuda/functions.h"
 #include "cuda/gate.h"
+#include "cuda/graph_paths.h"
 #include "cuda/pc_sampling.h"
+#include "cuda/queries.h"
 #include "cuda/recording.h"
 #include "cuda/threads.h"
 #include "record/attribution.h"
@@ -24,23 +27,8 @@
 #include "store/rings.h"
 #include "store/windows.h"
 
-/* More than twice as many as any release has in one domain. */
-enum { MAX_CALLBACKS = 2048 };
-
 enum { ERROR_CAPTURE_INVALIDATED = 901 };
 
-typedef struct {
-  /* CUPTI's, or null if the function is left out. */
-  const char* name;
-  /* It is followed while paused too. */
-  bool tracked;
-  /* Its stream zero is the calling thread's own. */
-  bool per_thread;
-  const Signature* _Atomic signature;
-} Callback;
-
-static Callback callbacks[DOMAIN_RUNTIME + 1][MAX_CALLBACKS];
-static void* subscriber;
 static atomic_int open_captures;
 
 /* Calls that are being followed are marked, so that sampling is not stopped before their work has its samples. */
@@ -154,65 +142,45 @@ static void on_return(Carrier* current, const CuptiCall* data) {
   mark_running(false);
 }
 
-EVERY_CALL static void on_cupti(void* unused, uint32_t domain, uint32_t id, const void* details) {
-  Carrier* current = carrier();
-  CudaThread* thread = current && !current->in_own_call ? cuda_thread() : NULL;
-  if (thread) {
-    const int saved_errno = *current->error_number;
-    current->in_own_call = true;
-    const CuptiCall* data = details;
-    const bool in_call = current->call.state == CALL_RUNNING;
-    if (domain == DOMAIN_RESOURCE) {
-      pc_sampling_stop(((const CuptiResource*)details)->context);
-    } else if (domain <= DOMAIN_RUNTIME && id < MAX_CALLBACKS && callbacks[domain][id].name) {
-      /* The driver calls under a runtime call are passed over. Their work has the runtime call's id. */
-      Callback* callback = &callbacks[domain][id];
-      if (data->site == SITE_ENTER) {
-        if (cuda_gate_enter(thread) && !cuda_recording.is_on) cuda_gate_pass(thread);
-        if (!in_call) on_enter(current, callback, data);
-      } else {
-        if (in_call && current->call.signature == callback->signature) on_return(current, data);
-        cuda_gate_leave(thread);
-      }
-    }
-    current->in_own_call = false;
-    *current->error_number = saved_errno;
+FEW_CALLS static void on_resource(uint32_t event, const CuptiResource* resource) {
+  if (event == RESOURCE_CONTEXT_ENDING) {
+    pc_sampling_stop(resource->context);
+  } else {
+    graph_paths_on_node(event, resource->graph);
   }
 }
 
-/* The compiler's and the runtime's plumbing, and the functions that return no status. */
-static bool is_left_out(const char* name) {
-  static const char* const PREFIXES[] = {"cuGetProcAddress", "cuGetExportTable", "cudaGetExportTable", "cudaGetError",
-                                         "cudaCreateChannelDesc"};
-  for (size_t i = 0; i < COUNT_OF(PREFIXES); i++) {
-    if (strncmp(name, PREFIXES[i], strlen(PREFIXES[i])) == 0) return true;
+/* The driver calls under a runtime call are passed over. Their work has the runtime call's id. */
+static void on_call(Carrier* current, CudaThread* thread, Callback* callback, const CuptiCall* data) {
+  const bool in_call = current->call.state == CALL_RUNNING;
+  if (callback->graph_change) graph_paths_on_change(callback->graph_change, data->site == SITE_ENTER);
+  if (data->site == SITE_ENTER) {
+    if (callback->may_be_dropped) query_count(callback);
+    if (cuda_gate_enter(thread) && !cuda_recording.is_on) cuda_gate_pass(thread);
+    if (!in_call) on_enter(current, callback, data);
+  } else {
+    if (in_call && current->call.signature == callback->signature) on_return(current, data);
+    if (cuda_gate_leave(thread)) queries_await_drop();
   }
-  return strncmp(name, "cu", 2) != 0;
+}
+
+EVERY_CALL static void on_cupti(void* unused, uint32_t domain, uint32_t id, const void* details) {
+  Carrier* current = carrier();
+  if (!current) return;
+  const int saved_errno = *current->error_number;
+  CudaThread* thread = cuda_thread();
+  Callback* callback = callback_of(domain, id);
+  if (thread && callback && callback->may_be_dropped) query_guard(thread, callback, details);
+  if (thread && !current->in_own_call) {
+    current->in_own_call = true;
+    if (callback) on_call(current, thread, callback, details);
+    if (domain == DOMAIN_RESOURCE) on_resource(id, details);
+    current->in_own_call = false;
+  }
+  *current->error_number = saved_errno;
 }
 
 int cuda_subscribe(void* driver) {
   cuda_driver_bind(driver);
-  const int result = cupti.subscribe(&subscriber, on_cupti, NULL);
-  if (result) return result;
-  for (uint32_t domain = DOMAIN_DRIVER; domain <= DOMAIN_RUNTIME; domain++) {
-    for (uint32_t id = 1; id < MAX_CALLBACKS; id++) {
-      const char* name = NULL;
-      if (cupti.callback_name(domain, id, &name) || !name || is_left_out(name)) continue;
-      char function[CUDA_NAME_BYTES];
-      Callback* callback = &callbacks[domain][id];
-      callback->per_thread = cuda_function_name(name, function);
-      callback->tracked = signature_is_tracked(function, &CUDA_FUNCTIONS);
-      callback->name = name;
-      if (callback->tracked) cupti.enable_callback(true, subscriber, domain, id);
-    }
-  }
-  if (settings.pc_sampling) cupti.enable_callback(true, subscriber, DOMAIN_RESOURCE, RESOURCE_CONTEXT_ENDING);
-  return 0;
-}
-
-void cuda_watch_every_call(void) {
-  /* These stay on for good. If CUPTI stops watching a function during a call, it never sees the thread return, and
-   * gives all its later calls and ops one id. */
-  cupti.enable_domain(true, subscriber, DOMAIN_DRIVER);
-  cupti.enable_domain(true, subscriber, DOMAIN_RUNTIME);
+  return callbacks_subscribe(on_cupti);
 }

@@ -3,5 +3,3 @@
 
 /* Takes CUPTI's one subscription, with only those callbacks on that a paused trace needs. Returns CUPTI's result. */
 int cuda_subscribe(void* driver);
-
-void cuda_watch_every_call(void);

@@ -4,7 +4,7 @@
 
 enum { DOMAIN_DRIVER = 1, DOMAIN_RUNTIME = 2, DOMAIN_RESOURCE = 3 };
 enum { SITE_ENTER, SITE_EXIT };
-enum { RESOURCE_CONTEXT_ENDING = 2 };
+enum { RESOURCE_CONTEXT_ENDING = 2, RESOURCE_NODE_CREATED = 13, RESOURCE_NODE_CLONED = 20 };
 enum {
   ACTIVITY_COPY = 1,
   ACTIVITY_FILL = 2,
@@ -35,7 +35,12 @@ typedef struct {
 } CuptiCall;
 
 typedef struct {
-  void* context;
+  void *unused[2], *node, *original_node;
+} CuptiGraph;
+
+typedef struct {
+  void *context, *unused;
+  const CuptiGraph* graph;
 } CuptiResource;
 
 /* Each release adds members to the end of these records. */
@@ -52,6 +57,7 @@ typedef struct {
   uint32_t correlation_id;
   uint64_t unused_6;
   const char* name;
+  uint64_t unused_7[4], graph_node_id;
 } CuptiKernel;
 
 /* A kernel that another kernel launched. It has the id of the call that launched the outermost. */
@@ -81,6 +87,8 @@ typedef struct {
       uint32_t from_device, unused_3, to_device, unused_4, correlation_id;
     } peer;
   };
+  /* Only a peer copy is long enough to have the second. */
+  uint64_t graph_node_id, peer_graph_node_id;
 } CuptiTransfer;
 
 typedef void CuptiCallback(void* unused, uint32_t domain, uint32_t id, const void* data);
@@ -93,9 +101,9 @@ typedef struct {
   int (*result_name)(int result, const char** name);
   int (*subscribe)(void** subscriber, CuptiCallback* callback, void* unused);
   int (*enable_callback)(uint32_t on, void* subscriber, uint32_t domain, uint32_t id);
-  int (*enable_domain)(uint32_t on, void* subscriber, uint32_t domain);
   int (*callback_name)(uint32_t domain, uint32_t id, const char** name);
   int (*device_of)(void* context, uint32_t* device);
+  int (*node_id)(void* node, uint64_t* id);
   int (*read_clock)(uint64_t* time_ns);
   int (*set_clock)(uint64_t (*clock)(void));
   int (*set_attribute)(uint32_t attribute, size_t* size, void* value);

@@ -3,6 +3,7 @@
  * alone. The Java class Signature describes the syntax. */
 #include "cuda/functions.h"
 
+#include <fnmatch.h>
 #include <stdio.h>
 
 #include "cuda/driver.h"
@@ -345,4 +346,36 @@ bool cuda_function_name(const char* callback_name, char name[CUDA_NAME_BYTES]) {
     return true;
   }
   return false;
+}
+
+static bool matches_any(const char* name, const char* const* globs) {
+  while (*globs && fnmatch(*globs, name, 0) != 0) globs++;
+  return *globs;
+}
+
+bool cuda_is_plumbing(const char* name) {
+  static const char* const PLUMBING[] = {"cuGetProcAddress*", "cu*GetExportTable*", "cudaGetError*",
+                                         "cudaCreateChannelDesc*", NULL};
+  return strncmp(name, "cu", 2) != 0 || matches_any(name, PLUMBING);
+}
+
+bool cuda_is_query(const char* name, Category category) {
+  /* Those that are recorded by name alone. */
+  static const char* const QUERIES[] = {"cuCtxGet*",
+                                        "cu*DeviceGet*",
+                                        "cudaGetDevice*",
+                                        "cuDevicePrimaryCtxGetState",
+                                        "cu*StreamGet*",
+                                        "cu*FuncGet*",
+                                        "cuKernelGet*",
+                                        "cudaGetKernel",
+                                        "cudaGetFuncBySymbol",
+                                        "cu*Occupancy*",
+                                        "cuda*GetVersion",
+                                        "cudaGetDriverEntryPoint*",
+                                        "cuMemGetAddressRange*",
+                                        "cuTensorMapEncode*",
+                                        NULL};
+  return category == CATEGORY_QUERY || category == CATEGORY_LAST_ERROR ||
+         (category == CATEGORY_OTHER && matches_any(name, QUERIES));
 }

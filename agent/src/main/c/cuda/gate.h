@@ -12,10 +12,11 @@ static inline bool cuda_gate_enter(CudaThread* current) {
   return !outer;
 }
 
-/* A call that began before CUPTI's callbacks were on was never counted. */
-static inline void cuda_gate_leave(CudaThread* current) {
+/* A call that began before CUPTI's callbacks were on was never counted. Returns whether it was the outermost. */
+static inline bool cuda_gate_leave(CudaThread* current) {
   const uint32_t depth = atomic_load_explicit(&current->depth, memory_order_relaxed);
   if (depth) atomic_store_explicit(&current->depth, depth - 1, memory_order_release);
+  return depth <= 1;
 }
 
 /* Waits while the gate is closed. An outermost call does so after entering, whenever the gate might close. */

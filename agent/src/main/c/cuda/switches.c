@@ -1,7 +1,7 @@
 #include "cuda/switches.h"
 
 #include "cuda/activity.h"
-#include "cuda/calls.h"
+#include "cuda/callbacks.h"
 #include "cuda/gate.h"
 #include "cuda/pc_sampling.h"
 #include "cuda/recording.h"
@@ -16,7 +16,7 @@ void cuda_start_recording(void) {
   pthread_mutex_lock(&switch_lock);
   if (!cuda_recording.is_on) {
     const bool outer = own_call_begin();
-    cuda_watch_every_call();
+    callbacks_watch_all();
     cuda_recording.reports_ops = cupti_activity_switch(true);
     activity_on = true;
     cuda_recording.just_started = true;

@@ -11,6 +11,7 @@ static void release(void* value) {
   CudaThread* ended = value;
   current_cuda_thread = NULL;
   ended->depth = 0;
+  ended->open_queries = 0;
   ended->awaits_return = false;
   ended->is_taken = false;
 }

@@ -5,6 +5,8 @@
 typedef struct CudaThread {
   /* How many CUDA calls the thread is in, followed or not. */
   _Alignas(64) _Atomic uint32_t depth;
+  /* How many of them are queries that may be dropped. */
+  _Atomic uint32_t open_queries;
   /* A call is being followed. */
   atomic_bool awaits_return;
   atomic_bool is_taken;

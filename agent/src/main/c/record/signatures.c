@@ -152,11 +152,11 @@ static const char* line_of(const char* name, const char* const* lines) {
   return of_release ? of_release : find_line(name, strcspn(name, "@"), lines);
 }
 
-bool signature_is_tracked(const char* name, const FunctionTable* table) {
+Signature signature_peek(const char* name, const FunctionTable* table) {
   const char* line = line_of(name, table->lines);
   Signature signature = {0};
   if (line) parse(&signature, line, table->layout);
-  return signature.tracked;
+  return signature;
 }
 
 FEW_CALLS Signature* signature_create(const char* name, const FunctionTable* table) {
@@ -174,7 +174,7 @@ FEW_CALLS Signature* signature_create(const char* name, const FunctionTable* tab
   signature->ask_memory = table->ask_memory;
   parse(signature, line, table->layout);
   signature->id = define_text(DEFINITION_SIGNATURE, line);
-  signature->selected = settings.record_calls && settings_select(function);
+  signature->selected = settings_select(function) != SELECTION_LEFT_OUT;
   return signature;
 }
 

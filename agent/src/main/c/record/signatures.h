@@ -116,8 +116,8 @@ typedef struct {
  */
 Signature* signature_create(const char* name, const FunctionTable* table);
 
-/* Whether that signature would be `tracked`. Puts nothing in the trace. */
-bool signature_is_tracked(const char* name, const FunctionTable* table);
+/* What the table says of the function, with no id. Puts nothing in the trace. */
+Signature signature_peek(const char* name, const FunctionTable* table);
 
 /* These copy from the runtime's structure into a record's fields. The first clears the outputs. */
 void signature_read_inputs(const Signature* signature, const void* arguments, uint64_t* fields);
