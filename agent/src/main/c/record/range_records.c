@@ -6,6 +6,7 @@
 #include "record/carriers.h"
 #include "record/forwarding.h"
 #include "record/memo.h"
+#include "record/range_names.h"
 #include "record/threads.h"
 #include "store/definitions.h"
 #include "store/format.h"
@@ -24,9 +25,11 @@ void range_begin(Range* range, const Caller* caller, const RangeSource* source) 
   const Attribution attribution = attribute_range(caller, source->origin, fields[FIELD_BEGIN_NS], 0);
   fields[FIELD_PATH] = attribution.path;
   fields[FIELD_FLAGS] |= attribution.flags & FLAG_PATH_EXACT;
-  fields[FIELD_NAME] = define_text(DEFINITION_LABEL, source->name);
+  const RangeName name = range_name(source->name);
+  fields[FIELD_NAME] = name.id;
+  range->is_name_defined = name.is_whole;
   fields[FIELD_RANGE_GROUP] = define_text(DEFINITION_LABEL, source->group);
-  if (source->name && (!fields[FIELD_NAME] || other_tool)) range->text = strndup(source->name, LAYOUT_MAX_TEXT_BYTES);
+  if (source->name && (!name.is_whole || other_tool)) range->text = strndup(source->name, LAYOUT_MAX_TEXT_BYTES);
 }
 
 static uint32_t define_method(const Method* method) {
@@ -69,7 +72,7 @@ void range_end(Range* range, RecordKind kind, const AppThread* thread) {
       fields[FIELD_THREAD_ID] = thread->id;
       fields[FIELD_THREAD_NAME] = thread->name;
     }
-    ring_write(&writer->ring, kind, fields, RANGE_FIELD_COUNT, fields[FIELD_NAME] ? NULL : range->text);
+    ring_write(&writer->ring, kind, fields, RANGE_FIELD_COUNT, range->is_name_defined ? NULL : range->text);
   }
   free(range->text);
 }

@@ -34,9 +34,11 @@ typedef struct Range {
   uint32_t token;
   RangeOrigin origin;
   Forwarding forwarding;
+  /* Whether FIELD_NAME stands for the whole name, and not only for its stem. */
+  bool is_name_defined;
   uint64_t forwarded_id;
   Method* method;
-  /* A copy of the name, if it has no definition or may be forwarded again. */
+  /* A copy of the name, if no definition holds it or it may be forwarded again. */
   char* text;
   uint64_t fields[RANGE_FIELD_COUNT];
 } Range;

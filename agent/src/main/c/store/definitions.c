@@ -8,7 +8,7 @@
 #include "store/state.h"
 #include "store/status.h"
 
-enum { SLOTS = 1 << 19, HEADER_BYTES = 16 };
+enum { SLOTS = 1 << 19, HEADER_BYTES = 16, MAX_LABELS = 1 << 16, MAX_LABEL_BYTES = 8 << 20 };
 
 typedef struct {
   _Atomic uint64_t key;
@@ -31,9 +31,10 @@ typedef struct {
   StatusWord left_out;
 } Allowance;
 
-static Allowance labels = {1 << 16, 8 << 20, STATUS_LEFT_OUT_NESTINGS};
+static Allowance labels = {MAX_LABELS, MAX_LABEL_BYTES, STATUS_LEFT_OUT_NESTINGS};
 static Allowance paths = {1 << 18, 16 << 20, STATUS_LEFT_OUT_PATHS};
 static Allowance others = {1 << 16, 32 << 20, STATUS_LEFT_OUT_NAMES};
+static _Atomic unsigned labels_used;
 static Slot slots[SLOTS];
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static int output = -1;
@@ -52,6 +53,18 @@ void definitions_abandon(void) { output = -1; }
 static Allowance* allowance_of(DefinitionKind kind) {
   if (kind == DEFINITION_LABEL || kind == DEFINITION_RANGES) return &labels;
   return kind == DEFINITION_FRAME || kind == DEFINITION_PATH ? &paths : &others;
+}
+
+static void measure_labels(void) {
+  const size_t by_entries = (MAX_LABELS - labels.entries) * 100 / MAX_LABELS;
+  const size_t by_bytes = (MAX_LABEL_BYTES - labels.bytes) * 100 / MAX_LABEL_BYTES;
+  labels_used = (unsigned)(by_entries > by_bytes ? by_entries : by_bytes);
+}
+
+unsigned labels_used_percent(void) { return labels_used; }
+
+static uint64_t key_of(DefinitionKind kind, uint32_t first, uint32_t second, const char* text, size_t length) {
+  return hash_bytes(hash_mix(hash_mix(kind + 1, 0), (uint64_t)first << 32 | second), text, length) | 1;
 }
 
 /* Returns the key's slot, or the empty one where it belongs. */
@@ -100,6 +113,7 @@ FEW_CALLS static uint32_t add(uint64_t key, DefinitionKind kind, uint32_t first,
     } else if (!(error = append(kind, first, second, text, length))) {
       allowance->entries--;
       allowance->bytes -= length;
+      if (allowance == &labels) measure_labels();
       slot->id = ++last_id;
       slot->key = key;
       status_set(STATUS_DEFINITIONS, last_id);
@@ -115,9 +129,15 @@ FEW_CALLS static uint32_t add(uint64_t key, DefinitionKind kind, uint32_t first,
 
 uint32_t define(DefinitionKind kind, uint32_t first, uint32_t second, const char* text, size_t length) {
   if (length > LAYOUT_MAX_TEXT_BYTES) length = LAYOUT_MAX_TEXT_BYTES;
-  const uint64_t key = hash_bytes(hash_mix(hash_mix(kind + 1, 0), (uint64_t)first << 32 | second), text, length) | 1;
+  const uint64_t key = key_of(kind, first, second, text, length);
   const Slot* slot = find(key);
   return slot->key == key ? slot->id : add(key, kind, first, second, text, length);
+}
+
+uint32_t find_label(const char* text, size_t length) {
+  const uint64_t key = key_of(DEFINITION_LABEL, 0, 0, text, length);
+  const Slot* slot = find(key);
+  return slot->key == key ? slot->id : 0;
 }
 
 SOME_CALLS uint32_t define_text(DefinitionKind kind, const char* text) {

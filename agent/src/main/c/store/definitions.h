@@ -14,5 +14,11 @@ uint32_t define(DefinitionKind kind, uint32_t first, uint32_t second, const char
 /* Returns zero for a null or empty text. */
 uint32_t define_text(DefinitionKind kind, const char* text);
 
+/* Returns zero unless the text, of at most LAYOUT_MAX_TEXT_BYTES, is a label already. */
+uint32_t find_label(const char* text, size_t length);
+
+/* How full the table of labels and nestings is, by entries or by bytes, whichever is more. */
+unsigned labels_used_percent(void);
+
 /* Takes keys and values in turn, and then NULL. */
 __attribute__((sentinel)) void define_properties(DefinitionKind kind, ...);

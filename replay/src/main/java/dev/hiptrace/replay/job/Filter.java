@@ -6,6 +6,7 @@ import dev.hiptrace.replay.terminal.Failure;
 import dev.hiptrace.replay.text.KernelGist;
 import dev.hiptrace.replay.text.KernelLabels;
 import dev.hiptrace.replay.text.KernelNames;
+import dev.hiptrace.replay.text.RangeNames;
 import dev.hiptrace.replay.text.Text;
 import dev.hiptrace.trace.ApiCall;
 import dev.hiptrace.trace.Frame;
@@ -178,7 +179,7 @@ public final class Filter {
   }
 
   private Predicate<ThreadRecord> insideRange(Attribution attribution) {
-    Predicate<String> range = matcher(ranges, List::of);
+    Predicate<String> range = matcher(ranges, Filter::rangeSpellings);
     Predicate<String> method = matcher(ranges, Filter::methodSpellings);
     Map<JavaPath, Boolean> paths = new HashMap<>();
     Function<JavaPath, Boolean> hasMethod =
@@ -203,6 +204,11 @@ public final class Filter {
   private static List<String> kernelSpellings(String symbol, KernelLabels labels) {
     String name = KernelNames.demangle(symbol);
     return List.of(symbol, name, KernelNames.bare(name), KernelGist.of(name), labels.of(name));
+  }
+
+  /** Any other stem has stars, and so matches its names as a pattern. */
+  private static List<String> rangeSpellings(String name) {
+    return RangeNames.isOperator(name) ? List.of(name, RangeNames.stem(name)) : List.of(name);
   }
 
   private static List<String> methodSpellings(String method) {

@@ -2,14 +2,19 @@ package dev.hiptrace.replay.summary;
 
 import com.carrotsearch.hppc.LongObjectHashMap;
 import dev.hiptrace.replay.job.Records;
+import dev.hiptrace.replay.text.RangeNames;
 import dev.hiptrace.trace.ThreadRecord;
 import dev.hiptrace.trace.TimedRange;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
@@ -20,14 +25,33 @@ final class ByRange {
 
   private static final String OTHERS = "(other ranges)";
 
+  /** Up to this many names with one stem are worth a row each, even if each comes only once. */
+  private static final int FEW_NAMES = 32;
+
+  /** More names with one stem are no model's layers, even if each comes again. */
+  private static final int MANY_NAMES = 1000;
+
   private static final class Row {
     final Tally tally = new Tally();
     long count;
     long openNs;
+
+    void add(Row other) {
+      tally.add(other.tally);
+      count += other.count;
+      openNs += other.openNs;
+    }
   }
 
   private final IdentityHashMap<List<String>, Tally> byNesting = new IdentityHashMap<>();
   private final Map<String, Row> own = new HashMap<>();
+
+  /** By stem, the names in {@link #own} that may yet turn out to differ only in a counter. */
+  private final Map<String, List<String>> families = new HashMap<>();
+
+  /** The stems whose names share the stem's row. */
+  private final Set<String> folded = new HashSet<>();
+
   private final Map<String, Row> automatic = new HashMap<>();
   private final LongObjectHashMap<Tally> ids = new LongObjectHashMap<>();
   private final Tally otherIds = new Tally();
@@ -61,7 +85,7 @@ final class ByRange {
   }
 
   void add(TimedRange range) {
-    Row row = row(range.automatic() ? automatic : own, range.name());
+    Row row = range.automatic() ? row(automatic, range.name()) : ownRow(range.name());
     row.count++;
     row.openNs += Records.durationNs(range);
   }
@@ -80,13 +104,61 @@ final class ByRange {
     return rows.computeIfAbsent(fits ? name : OTHERS, unused -> new Row());
   }
 
+  private Row ownRow(String name) {
+    Row known = own.get(name);
+    if (known != null) {
+      return known;
+    }
+    String stem = RangeNames.stem(name);
+    if (RangeNames.isOperator(name) || folded.contains(stem)) {
+      return row(own, stem);
+    }
+    if (!stem.equals(name) && own.size() < MAX_ROWS) {
+      List<String> family = families.computeIfAbsent(stem, unused -> new ArrayList<>());
+      if (family.size() == MANY_NAMES) {
+        return fold(stem);
+      }
+      family.add(name);
+    }
+    return row(own, name);
+  }
+
+  /** Moves the rows of a stem's names into one, which it returns. */
+  private Row fold(String stem) {
+    Row sum = new Row();
+    for (String name : Objects.requireNonNull(families.remove(stem))) {
+      sum.add(Objects.requireNonNull(own.remove(name)));
+    }
+    folded.add(stem);
+    Row row = row(own, stem);
+    row.add(sum);
+    return row;
+  }
+
+  private boolean differInCounter(String stem, List<String> names) {
+    // A filter may have left a name's own records out, so that only its work is seen.
+    LongSummaryStatistics counts =
+        names.stream()
+            .mapToLong(name -> row(own, name).count)
+            .filter(count -> count > 0)
+            .summaryStatistics();
+    boolean foldedByProbe = own.containsKey(stem);
+    return foldedByProbe || (counts.getCount() > FEW_NAMES && counts.getAverage() < 2);
+  }
+
   List<Summary.NamedRange> ranges(ByPath byPath) {
+    // Work inside two ranges of one row counts once, so the rows must be settled first.
+    byNesting.keySet().forEach(open -> open.forEach(this::ownRow));
+    Map.copyOf(families)
+        .forEach(
+            (stem, names) -> {
+              if (differInCounter(stem, names)) {
+                fold(stem);
+              }
+            });
     byNesting.forEach(
         (open, tally) ->
-            open.stream()
-                .map(name -> row(own, name))
-                .distinct()
-                .forEach(row -> row.tally.add(tally)));
+            open.stream().map(this::ownRow).distinct().forEach(row -> row.tally.add(tally)));
     byNesting.clear();
     List<Summary.NamedRange> ranges = new ArrayList<>();
     own.forEach(
