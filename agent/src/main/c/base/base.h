@@ -64,15 +64,31 @@ static inline uint64_t hash_mix(uint64_t hash, uint64_t value) {
   return hash ^ (hash >> 29);
 }
 
-static inline uint64_t hash_bytes(uint64_t hash, const char* bytes, size_t length) {
-  hash = hash_mix(hash, length);
+static inline uint64_t word_at_byte(const char* bytes) {
   uint64_t word;
-  for (; length >= sizeof word; bytes += sizeof word, length -= sizeof word) {
-    memcpy(&word, bytes, sizeof word);
-    hash = hash_mix(hash, word);
+  memcpy(&word, bytes, sizeof word);
+  return word;
+}
+
+/* A framework's kernels have names of hundreds of bytes, and each launch hashes one, so four words go side by side. */
+static inline uint64_t hash_bytes(uint64_t hash, const char* bytes, size_t length) {
+  const char* const end = bytes + length;
+  hash = hash_mix(hash, length);
+  if (length > 32) {
+    uint64_t first = hash, second = hash, third = hash, fourth = hash;
+    for (; end - bytes > 32; bytes += 32) {
+      first = hash_mix(first, word_at_byte(bytes));
+      second = hash_mix(second, word_at_byte(bytes + 8));
+      third = hash_mix(third, word_at_byte(bytes + 16));
+      fourth = hash_mix(fourth, word_at_byte(bytes + 24));
+    }
+    hash = hash_mix(hash_mix(hash_mix(hash_mix(0, first), second), third), fourth);
   }
-  for (word = 0; length; length--) word = word << 8 | (uint8_t)*bytes++;
-  return hash_mix(hash, word);
+  for (; end - bytes > 8; bytes += 8) hash = hash_mix(hash, word_at_byte(bytes));
+  if (length >= 8) return hash_mix(hash, word_at_byte(end - 8));
+  uint64_t rest = 0;
+  while (bytes < end) rest = rest << 8 | (uint8_t)*bytes++;
+  return hash_mix(hash, rest);
 }
 
 /* GCC's own asks only to read, unless the build is for a particular CPU. */

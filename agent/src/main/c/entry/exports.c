@@ -7,7 +7,6 @@
 #include "base/settings.h"
 #include "entry/backends.h"
 #include "entry/events.h"
-#include "hip/calls.h"
 #include "jvm/stacks.h"
 #include "record/attribution.h"
 #include "record/carriers.h"
@@ -123,12 +122,3 @@ EXPORTED void hiptrace_jvm_pause(const JvmPause* pause) {
                              [FIELD_PAUSE_CAUSE] = pause->cause};
   ring_write(&writer->ring, RECORD_JVM_PAUSE, fields, COUNT_OF(fields), NULL);
 }
-
-/* These two are critical downcalls. */
-
-EXPORTED int hiptrace_expect(int api) {
-  hip_expect((uint32_t)api);
-  return 0;
-}
-
-EXPORTED int hiptrace_deliver(int result) { return hip_deliver(result); }

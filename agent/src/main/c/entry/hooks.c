@@ -92,9 +92,9 @@ static void load_annotator(JNIEnv* jni, jclass hooks) {
 static void discover(JNIEnv* jni, jclass hooks) { backends_discover(jni); }
 
 static jlong chain_address(JNIEnv* jni, jclass hooks) {
-  static uint64_t unused_chain;
+  static AppThread unused;
   AppThread* thread = java_thread(jni);
-  return (jlong)(thread ? &thread->chain : &unused_chain);
+  return (jlong) & (thread ? thread : &unused)->chain;
 }
 
 static void define_method(JNIEnv* jni, jclass hooks, jint id, jstring class_name, jstring method_name, jstring name,
@@ -220,6 +220,8 @@ static void begin_annotated(JNIEnv* jni, jclass hooks, jlong function) {
 
 static void end_annotated(JNIEnv* jni, jclass hooks) { forward_id_after_call(); }
 
+static void deliver(JNIEnv* jni, jclass hooks, jint result) { hip_deliver(result); }
+
 static void record_unseen(JNIEnv* jni, jclass hooks, jint api, jint result) {
   Caller caller;
   if (caller_find(&caller)) hip_record_unseen(&caller, (uint32_t)api, result);
@@ -256,6 +258,7 @@ static const JNINativeMethod NATIVES[] = {
     {"prepareCritical", "(J)I", prepare_critical},
     {"beginAnnotated", "(J)V", begin_annotated},
     {"endAnnotated", "()V", end_annotated},
+    {"deliver", "(I)V", deliver},
     {"recordUnseen", "(II)V", record_unseen},
 };
 

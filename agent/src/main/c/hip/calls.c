@@ -22,12 +22,14 @@
 #include "store/state.h"
 #include "store/windows.h"
 
+/* Added to a thread's awaited_api. As in HiptraceHooks. */
+static const uint64_t RESULT_IS_WANTED = UINT64_C(1) << 32;
+
 typedef struct {
-  /* The API that Java is about to call and will give the result of, or zero. */
-  uint32_t expected_api;
   bool saw_callback;
   /* Of the call that is running. */
   uint32_t api;
+  AppThread* caller;
   HipDuty duty;
   HipResultWatch watch;
 } HipThread;
@@ -90,6 +92,8 @@ FEW_CALLS static void read_pending_error(Call* call, uint32_t api) {
   if (error) call_set_result(call, *error);
 }
 
+static bool java_gives_result(void) { return (uint32_t)this_thread.caller->awaited_api == this_thread.api; }
+
 EVERY_CALL static void on_enter(uint32_t api, HipCallData* data) {
   Carrier* current = current_carrier;
   const int saved_errno = *current->error_number;
@@ -107,7 +111,7 @@ EVERY_CALL static void on_enter(uint32_t api, HipCallData* data) {
   }
   if (duty) hip_duty_begin(duty, call, data->arguments);
   if (hip->release.reports_barriers_unasked) hip_ops_anticipate(call);
-  if (duty || this_thread.expected_api != this_thread.api) {
+  if (duty || !java_gives_result()) {
     if (call->signature->category == CATEGORY_LAST_ERROR) {
       read_pending_error(call, api);
     } else {
@@ -126,7 +130,7 @@ EVERY_CALL static void on_return(uint32_t api, HipCallData* data) {
   call_return(call, data->arguments);
   if (this_thread.watch.place && hip_read_result(&this_thread.watch, &result)) call_set_result(call, result);
   if (duty) hip_duty_end(duty, call, data->arguments);
-  if (this_thread.expected_api != this_thread.api) finish_without_java(current);
+  if (!java_gives_result()) finish_without_java(current);
   *current->error_number = saved_errno;
 }
 
@@ -138,6 +142,8 @@ static int try_to_begin(Carrier* current, uint32_t api, HipCallData* data) {
     return HIP_DECLINE;
   const Call* call = call_begin(&caller, signature);
   this_thread.api = api;
+  this_thread.caller = caller.thread;
+  if (caller.thread->awaited_api) caller.thread->awaited_api |= RESULT_IS_WANTED;
   this_thread.duty = duty_of(api, signature);
   data->correlation_id = call->fields[FIELD_CORRELATION_ID];
   data->on_enter = on_enter;
@@ -179,31 +185,21 @@ bool hip_callback_comes(void) {
   return hip->devices.count(&(int){0}) != 0 || this_thread.saw_callback;
 }
 
-void hip_expect(uint32_t api) {
-  this_thread.expected_api = api;
-  this_thread.saw_callback = false;
+EVERY_CALL void hip_deliver(int result) {
+  Carrier* current = current_carrier;
+  if (!current || current->call.state != CALL_RETURNED) return;
+  call_set_result(&current->call, result);
+  finish(current);
 }
 
-FEW_CALLS static bool is_hooked(uint32_t api) {
+static bool is_hooked(uint32_t api) {
   const HipLibrary* copy = &hip_copies[api / HIP_MAX_APIS];
   return copy->slot_is_ours && copy->usability != HIP_UNUSABLE;
 }
 
-EVERY_CALL bool hip_deliver(int result) {
-  const uint32_t api = this_thread.expected_api;
-  if (!api) return false;
-  this_thread.expected_api = 0;
-  Carrier* current = carrier();
-  if (!current) return false;
-  if (current->call.state == CALL_RETURNED) {
-    call_set_result(&current->call, result);
-    finish(current);
-  }
-  return result && !this_thread.saw_callback && is_tracing(current->tid) && is_hooked(api);
-}
-
 void hip_record_unseen(const Caller* caller, uint32_t api, int result) {
   if (api >= COUNT_OF(signatures) || caller->carrier->call.state == CALL_RUNNING) return;
+  if (!is_tracing(caller->carrier->tid) || !is_hooked(api)) return;
   hip = &hip_copies[api / HIP_MAX_APIS];
   const Signature* signature = signature_of(api);
   if (!signature) return;

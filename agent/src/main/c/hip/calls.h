@@ -11,8 +11,7 @@ int hip_on_call(uint32_t first_api, uint32_t operation, HipCallData* data);
  */
 bool hip_callback_comes(void);
 
-/* Java brackets its direct calls with these two, so that a record gets the very result that Java did. The second
- * returns true if a failed call never came to the hook, for hip_record_unseen to record. */
-void hip_expect(uint32_t api);
-bool hip_deliver(int result);
+/* Java gives the result of a direct call, so that a record gets the very result that Java did: to the first if the call
+ * was followed, and else, if it failed, to the second. */
+void hip_deliver(int result);
 void hip_record_unseen(const Caller* caller, uint32_t api, int result);

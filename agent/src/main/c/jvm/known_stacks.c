@@ -35,6 +35,7 @@ static bool has_words(const KnownStacks* known, const KnownStack* stack, const u
   const uint32_t* positions = &known->positions[stack->first_word];
   const uint64_t* values = &known->values[stack->first_word];
   uint64_t differences = 0;
+#pragma GCC unroll 4
   for (size_t word = stack->word_count; word--;) differences |= top[positions[word]] ^ values[word];
   return !differences;
 }

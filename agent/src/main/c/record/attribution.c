@@ -21,6 +21,8 @@ enum {
    * left this many calls without one. */
   SPOT_CHECK_CALLS = 16,
   SPOT_CHECK_CHARGE = 8,
+  /* A known stack is not walked within that many calls of another walk, unless this much time has passed. */
+  SPOT_CHECK_NS = 1000000,
   /* The first walk of a stack spares all later ones, so it is charged only this part of its cost. */
   FIRST_WALK_DISCOUNT = 4,
   /* What a thread may owe for walks of stacks that it does not know. */
@@ -140,6 +142,7 @@ FEW_CALLS static Attribution walk(const Caller* caller, const Question* question
          : is_kept && !stack ? cost_ns / FIRST_WALK_DISCOUNT
                              : cost_ns);
   memo->calls_since_walk = 0;
+  memo->last_walk_ns = time_ns;
   if (question->is_needed && !has_credit(memo, time_ns, 0) && !is_scoped) strain++;
   return (Attribution){path.id, FLAG_WALKED | (path.truncated ? 0 : FLAG_PATH_EXACT)};
 }
@@ -166,7 +169,8 @@ static Attribution attribute(const Caller* caller, uint64_t kind, uint64_t time_
       caller->jni && memo->stacks ? known_stacks_find(memo->stacks, frames_anchor(caller->jni), salt) : NULL;
   if (!stack) return attribute_unknown(caller, &(Question){salt, time_ns, skipped, needed});
   /* Frames that lack scopes are walked for longer, which strains the budget and so gets them scopes. */
-  if (has_credit(memo, time_ns, stack->is_scoped ? MAX_CREDIT_NS / 2 : 0)) {
+  if (has_credit(memo, time_ns, stack->is_scoped ? MAX_CREDIT_NS / 2 : 0) &&
+      (memo->calls_since_walk >= SPOT_CHECK_CALLS || time_ns - memo->last_walk_ns >= SPOT_CHECK_NS)) {
     return walk(caller, &(Question){salt, time_ns, skipped, needed}, stack);
   }
   memo->calls_since_walk++;

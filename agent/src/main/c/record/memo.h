@@ -15,7 +15,7 @@ typedef struct {
 typedef struct {
   /* When the thread has earned the time that it has spent on walks. From then on it saves up. */
   int64_t even_at_ns;
-  uint64_t calls_since_walk;
+  uint64_t calls_since_walk, last_walk_ns;
   /* Made at the first walk, and null if memory has run out. */
   KnownStacks* stacks;
   Chain chains[2048];

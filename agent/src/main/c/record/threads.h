@@ -11,6 +11,8 @@ struct Range;
 typedef struct AppThread {
   /* The open scopes, written by Java: a hash of their call sites, with their number in the low bits. */
   uint64_t chain;
+  /* Written by Java around a direct call of a HIP function whose result it can give, and zero otherwise. */
+  uint64_t awaited_api;
   /* Unlike this structure's address, it is never used again. */
   uint64_t serial;
   /* Zero until it is known. */
@@ -42,6 +44,8 @@ typedef struct AppThread {
 
   struct AppThread *next, *previous;
 } AppThread;
+
+_Static_assert(offsetof(AppThread, awaited_api) == offsetof(AppThread, chain) + 8, "as in HiptraceHooks");
 
 enum { MAX_EXTERNAL_IDS = 64 };
 

@@ -1,23 +1,15 @@
 package dev.hiptrace.hooks;
 
 /**
- * A thread's chain of scopes: one word of the probe's memory. A direct buffer would do, but its
- * checks would be most of a scope's code.
+ * Where a thread's chain of scopes is, in the probe's memory. An application can hold one, but can
+ * neither make nor read it.
  */
 public final class HiptraceChain {
-  private static final JdkUnsafe MEMORY = JdkUnsafe.getUnsafe();
+  final long threadId;
+  final long address;
 
-  private final long address;
-
-  HiptraceChain(long address) {
+  HiptraceChain(long threadId, long address) {
+    this.threadId = threadId;
     this.address = address;
-  }
-
-  long get() {
-    return MEMORY.getLong(address);
-  }
-
-  void set(long value) {
-    MEMORY.putLong(address, value);
   }
 }

@@ -33,7 +33,28 @@ public final class HiptraceHooks {
   public static final int NOT_TRACING = -1;
 
   private static final long DEPTH_MASK = 0xfff;
+  private static final long GOLDEN_RATIO = 0x9e3779b97f4a7c15L;
+
+  /** The word after the chain, which the probe calls {@code awaited_api}. */
+  private static final int AWAITED_API = Long.BYTES;
+
+  private static final long RESULT_IS_WANTED = 1L << 32;
+
+  /** A direct buffer would do, but its checks would be most of a scope's code. */
+  private static final JdkUnsafe MEMORY = JdkUnsafe.getUnsafe();
+
+  /** {@code Thread.getId} may be overridden. */
+  private static final long THREAD_ID = threadIdOffset();
+
   private static final ThreadLocal<@Nullable HiptraceChain> CHAINS = new ThreadLocal<>();
+
+  /**
+   * By thread id, which is never used twice. The JIT shares one look-up here among all the scopes
+   * that it inlines, as it cannot with a thread-local.
+   */
+  private static final int RECENT_SLOTS = 1 << 12;
+
+  private static final @Nullable HiptraceChain[] RECENT = new HiptraceChain[RECENT_SLOTS];
   private static final boolean[] TIMED = new boolean[MAX_METHODS];
 
   private static volatile @Nullable HiptraceListener listener;
@@ -44,33 +65,74 @@ public final class HiptraceHooks {
     listener = agent;
   }
 
+  private static long threadIdOffset() {
+    try {
+      return MEMORY.objectFieldOffset(Thread.class.getDeclaredField("tid"));
+    } catch (NoSuchFieldException e) {
+      throw new LinkageError("this JDK's threads have no field tid", e);
+    }
+  }
+
   public static HiptraceChain chain() {
+    long id = MEMORY.getLong(Thread.currentThread(), THREAD_ID);
+    HiptraceChain chain = RECENT[(int) id & (RECENT_SLOTS - 1)];
+    return chain != null && chain.threadId == id ? chain : findChain(id);
+  }
+
+  private static HiptraceChain findChain(long threadId) {
     HiptraceChain chain = CHAINS.get();
     if (chain == null) {
-      chain = new HiptraceChain(chainAddress());
+      chain = new HiptraceChain(threadId, chainAddress());
       CHAINS.set(chain);
+    }
+    // A thread that is attaching itself has no id yet.
+    if (chain.threadId != 0) {
+      RECENT[(int) threadId & (RECENT_SLOTS - 1)] = chain;
     }
     return chain;
   }
 
   public static long outer(HiptraceChain chain) {
-    return chain.get();
+    return MEMORY.getLong(null, chain.address);
   }
 
   public static int open(int method) {
     return TIMED[method] ? openRange(method) : 0;
   }
 
+  /**
+   * Each scope waits for the one outside it, so little is done to {@code outer}. The site is a
+   * constant, which the JIT scrambles ahead of time.
+   */
   public static void at(HiptraceChain chain, long outer, int site) {
-    long hash = (Long.rotateLeft(outer, 29) + site) * 0x9e3779b97f4a7c15L;
-    chain.set((hash & ~DEPTH_MASK) | ((outer + 1) & DEPTH_MASK));
+    long spread = site * GOLDEN_RATIO;
+    long step = ((spread ^ (spread >>> 29)) * GOLDEN_RATIO & ~DEPTH_MASK) + 1;
+    long turned = (outer << 29 | outer >>> 35) & ~DEPTH_MASK;
+    MEMORY.putLong(null, chain.address, outer + step + turned);
   }
 
   public static void exit(HiptraceChain chain, long outer, int range) {
-    chain.set(outer);
+    MEMORY.putLong(null, chain.address, outer);
     if (range != 0) {
       close(range);
     }
+  }
+
+  /** HIP does not pass a call's result to its tracer, so Java brackets a direct call with these. */
+  public static void beforeHipCall(int api) {
+    MEMORY.putLong(null, chain().address + AWAITED_API, api);
+  }
+
+  public static int afterHipCall(int result) {
+    long address = chain().address + AWAITED_API;
+    long awaited = MEMORY.getLong(null, address);
+    MEMORY.putLong(null, address, 0);
+    if (awaited >= RESULT_IS_WANTED) {
+      deliver(result);
+    } else if (result != 0 && awaited != 0) {
+      recordUnseen((int) awaited, result);
+    }
+    return result;
   }
 
   /** Gives a method ranges from now on. With a group, even an empty one, each is written. */
@@ -183,8 +245,10 @@ public final class HiptraceHooks {
    */
   public static native int prepareCritical(long function);
 
+  private static native void deliver(int result);
+
   /** Records a HIP call that failed before it came to HIP's tracer hook. */
-  public static native void recordUnseen(int api, int result);
+  private static native void recordUnseen(int api, int result);
 
   private static native @Nullable String connectProbe(boolean annotateOnly);
 

@@ -1,5 +1,8 @@
 package dev.hiptrace.hooks;
 
+import java.lang.reflect.Field;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Stands for {@code jdk.internal.misc.Unsafe}, or JDK 8's {@code sun.misc.Unsafe}, which the
  * compiler hides. The agent's jar names that class in place of this one.
@@ -9,7 +12,9 @@ final class JdkUnsafe {
 
   static native JdkUnsafe getUnsafe();
 
-  native long getLong(long address);
+  native long objectFieldOffset(Field field);
 
-  native void putLong(long address, long value);
+  native long getLong(@Nullable Object base, long offset);
+
+  native void putLong(@Nullable Object base, long offset, long value);
 }

@@ -63,7 +63,7 @@ final class Downcalls implements HandleWrapper {
     boolean isHip = api > 0;
     boolean annotated = HiptraceHooks.annotates();
     MethodHandle wrapped =
-        isHip && handle.type().returnType() == int.class ? HipResults.wrap(handle, api) : handle;
+        isHip && handle.type().returnType() == int.class ? deliverResult(handle, api) : handle;
     if (!isHip || critical || annotated) {
       Target target = new Target(symbol.address(), isHip, critical, annotated);
       wrapped = MethodHandles.foldArguments(wrapped, BEFORE.bindTo(target));
@@ -77,8 +77,15 @@ final class Downcalls implements HandleWrapper {
     return plain.toArray(new Linker.Option[0]);
   }
 
+  private static MethodHandle deliverResult(MethodHandle handle, int api) {
+    MethodHandle before = hook("beforeHipCall", methodType(void.class, int.class));
+    return MethodHandles.filterReturnValue(
+        MethodHandles.foldArguments(handle, MethodHandles.insertArguments(before, 0, api)),
+        hook("afterHipCall", methodType(int.class, int.class)));
+  }
+
   private static MethodHandle endAnnotationAfter(MethodHandle handle) {
-    MethodHandle end = findStatic(HiptraceHooks.class, "endAnnotated", methodType(void.class));
+    MethodHandle end = hook("endAnnotated", methodType(void.class));
     Class<?> result = handle.type().returnType();
     return MethodHandles.filterReturnValue(
         handle,
@@ -95,9 +102,9 @@ final class Downcalls implements HandleWrapper {
     }
   }
 
-  static MethodHandle findStatic(Class<?> owner, String name, MethodType type) {
+  private static MethodHandle hook(String name, MethodType type) {
     try {
-      return MethodHandles.lookup().findStatic(owner, name, type);
+      return MethodHandles.lookup().findStatic(HiptraceHooks.class, name, type);
     } catch (ReflectiveOperationException e) {
       throw new LinkageError(name, e);
     }
