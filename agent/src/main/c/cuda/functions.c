@@ -361,7 +361,7 @@ bool cuda_is_plumbing(const char* name) {
 
 bool cuda_is_query(const char* name, Category category) {
   /* Those that are recorded by name alone. */
-  static const char* const QUERIES[] = {"cuCtxGet*",
+  static const char* const QUERIES[] = {"cuCtxGet*", "cuGetError*",
                                         "cu*DeviceGet*",
                                         "cudaGetDevice*",
                                         "cuDevicePrimaryCtxGetState",
