@@ -361,7 +361,8 @@ bool cuda_is_plumbing(const char* name) {
 
 bool cuda_is_query(const char* name, Category category) {
   /* Those that are recorded by name alone. */
-  static const char* const QUERIES[] = {"cuCtxGet*", "cuGetError*",
+  static const char* const QUERIES[] = {"cuCtxGet*",
+                                        "cuGetError*",
                                         "cu*DeviceGet*",
                                         "cudaGetDevice*",
                                         "cuDevicePrimaryCtxGetState",
