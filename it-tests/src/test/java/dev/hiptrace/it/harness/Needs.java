@@ -12,12 +12,14 @@ public final class Needs {
       return;
     }
     StackWalker.StackFrame test =
-        StackWalker.getInstance()
-            .walk(frames -> frames.filter(frame -> frame.getClassName().endsWith("Test")).toList())
-            .getLast();
+        StackWalker.getInstance().walk(frames -> frames.filter(Needs::isOfTest).toList()).getLast();
     String line = test.getClassName() + "." + test.getMethodName() + " needs " + what;
     System.err.println("Not run: " + line);
     Assumptions.abort(line);
+  }
+
+  private static boolean isOfTest(StackWalker.StackFrame frame) {
+    return frame.getClassName().endsWith("Test") || frame.getClassName().endsWith("Check");
   }
 
   public static void strace() {
