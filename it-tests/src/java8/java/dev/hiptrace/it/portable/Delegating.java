@@ -62,6 +62,7 @@ public final class Delegating {
     Engine.run(5, 2); // alike
   }
 
+  @SuppressWarnings("ThreadPriorityCheck") // It takes a virtual thread off its carrier.
   private static void serve(int id) {
     Hiptrace.pushExternalId(id);
     Thread.yield();
