@@ -6,6 +6,7 @@ import dev.hiptrace.it.harness.Build;
 import dev.hiptrace.it.harness.Output;
 import dev.hiptrace.it.harness.Recorded;
 import dev.hiptrace.trace.GpuOp;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
@@ -14,7 +15,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Decodes what was recorded on an H100. {@code docs/cuda.md} says how. */
+/** Decodes what was recorded on NVIDIA's GPUs. {@code docs/cuda.md} says how. */
 class RecordingsTest {
   private static final Path RECORDINGS =
       Build.ROOT.resolve("it-tests/src/test/resources/dev/hiptrace/it/cuda");
@@ -54,16 +55,48 @@ class RecordingsTest {
 
   @Test
   void aTraceOfJCudaIsReadAndSummarised() {
-    Output unpacked =
-        Output.of("tar", "-xzf", RECORDINGS.resolve("jcuda-trace.tar.gz"), "-C", folder)
-            .succeeded();
-    Recorded run = Recorded.of(unpacked, folder);
+    Recorded run = unpack("jcuda-trace");
 
-    assertThat(run.losses()).isEmpty();
     assertThat(run.calls()).allSatisfy(call -> assertThat(call.runtime()).contains("CUDA"));
     JCudaCheck.assertRecordsOfTheApp(run);
     assertThat(Build.hiptrace("summary", folder).succeeded().stdout())
         .contains("CUDA 13.0", "NVIDIA H100", "JCudaApp.alternate:", "host to device, pageable")
         .doesNotContain("simulated");
+  }
+
+  @Test
+  void pyTorchsTrainingHasTheUsersLinesAndOperators() throws IOException {
+    Recorded run = unpack("torch-nvtx-3");
+
+    TorchTraces.assertUsersLinesWithBackwardUnderItsCall(run);
+    TorchTraces.assertARowForEachOperator(run);
+    assertThat(Build.hiptrace("summary", folder).succeeded().stdout())
+        .containsPattern("100\\.0% +com\\.acme\\.torch\\.Training\\.step:\\d+")
+        .contains("Tensor.backward", "inferred for native workers", "Tracing added about")
+        .containsPattern("Notice: from [\\d.]+ s on, .* not followed.*: cudaGetDevice")
+        .doesNotContain("org.bytedeco", "at::native");
+  }
+
+  @Test
+  void pyTorchsKernelsAreNamedByWhatTellsThemApart() {
+    unpack("torch-nvtx-3");
+
+    assertThat(Build.hiptrace("summary", "--top", "100", folder).succeeded().stdout())
+        .contains("GeluBackwardCUDAKernelImpl<BFloat16>", "CUDAFunctor_add<BFloat16>")
+        .doesNotContain("at::native", "vectorized_elemen");
+  }
+
+  @Test
+  void pyTorchsGraphHasTheModelsLines() {
+    TorchTraces.assertGraphHasTheModelsLines(unpack("torch-graph-10"));
+    assertThat(Build.hiptrace("summary", folder).succeeded().stdout())
+        .containsPattern("Transformer\\$Mlp\\.forward:\\d+ +CapturedForward\\.run:\\d+");
+  }
+
+  private Recorded unpack(String name) {
+    Path archive = RECORDINGS.resolve(name + ".tar.gz");
+    Recorded run = Recorded.of(Output.of("tar", "-xzf", archive, "-C", folder).succeeded(), folder);
+    assertThat(run.losses()).isEmpty();
+    return run;
   }
 }
