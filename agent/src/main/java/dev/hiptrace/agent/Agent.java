@@ -81,7 +81,8 @@ public final class Agent implements Transformer.Host {
     instrumentation.addTransformer(transformer, true);
     for (Class<?> loaded : loadedEarlier(attached)) {
       if (transformer.mustPatch(loaded) || (attached && transformer.mayBeIncluded(loaded))) {
-        Retransformation.run(instrumentation, Collections.singletonList(loaded), notices);
+        Retransformation.run(
+            instrumentation, transformer.swaps(), Collections.singletonList(loaded), notices);
       }
     }
     if ((attached || options.preload != null) && loadProbe()) {

@@ -49,6 +49,7 @@ public final class Transformer implements ClassFileTransformer {
   private final MethodPatterns included;
   private final Reach reach;
   private final LookAhead lookAhead = new LookAhead();
+  private final HotSwaps swaps = new HotSwaps();
   private final ScopedMethods methods;
   private final MethodPatterns excluded;
 
@@ -75,6 +76,10 @@ public final class Transformer implements ClassFileTransformer {
     }
     if (redefined != null) {
       host.classWillChange();
+      if (!swaps.admit(redefined)) {
+        // Only code that the JVM refuses stops a retransformation.
+        return new byte[1];
+      }
     }
     Patch patch = patchFor(name);
     try {
@@ -150,6 +155,10 @@ public final class Transformer implements ClassFileTransformer {
       nearGpu.add(model.name);
     }
     reach.analyse(models, true);
+  }
+
+  public HotSwaps swaps() {
+    return swaps;
   }
 
   /** Whether a class that was loaded before the agent must be retransformed at once. */

@@ -130,7 +130,7 @@ public final class Learner implements Runnable {
     if (!classes.isEmpty()) {
       probe.setClassesChanging(true);
       try {
-        Retransformation.run(jvm, classes, notices);
+        Retransformation.run(jvm, transformer.swaps(), classes, notices);
       } finally {
         probe.setClassesChanging(false);
       }

@@ -1,6 +1,7 @@
 package dev.hiptrace.agent.learning;
 
 import dev.hiptrace.agent.messages.Notices;
+import dev.hiptrace.instrumentation.HotSwaps;
 import java.lang.instrument.Instrumentation;
 import java.lang.instrument.UnmodifiableClassException;
 import java.util.Collections;
@@ -10,16 +11,19 @@ import java.util.List;
 public final class Retransformation {
   private Retransformation() {}
 
-  public static void run(Instrumentation jvm, List<Class<?>> classes, Notices notices) {
+  public static void run(
+      Instrumentation jvm, HotSwaps swaps, List<Class<?>> classes, Notices notices) {
     try {
-      jvm.retransformClasses(classes.toArray(new Class<?>[0]));
+      swaps.retransform(jvm, classes);
     } catch (UnmodifiableClassException | RuntimeException | LinkageError | InternalError e) {
       if (classes.size() == 1) {
-        notices.add(classes.get(0).getName() + " is not instrumented: " + e);
+        if (!swaps.isSwapped(classes.get(0))) {
+          notices.add(classes.get(0).getName() + " is not instrumented: " + e);
+        }
         return;
       }
       for (Class<?> one : classes) {
-        run(jvm, Collections.singletonList(one), notices);
+        run(jvm, swaps, Collections.singletonList(one), notices);
       }
     }
   }
