@@ -22,6 +22,8 @@ import java.util.Map;
  * marks the line that the finding must name. Arguments: the rule, and whether to have the fault.
  */
 public final class Faults {
+  static final int READ_BACKS = 200;
+  static final long KERNEL_US = 4000;
   private static final int STEPS = 40;
   private static final int PIECES = 2000;
   private static final long DELAY_MS = 200;
@@ -54,6 +56,7 @@ public final class Faults {
       case "leaked-buffer", "leaked-stream", "leaked-event" -> leak(rule);
       case "paused-before-free" -> pausedBeforeFree();
       case "thread-paused-for-free" -> threadPausedForFree();
+      case "read-backs" -> readBacks();
       case "clean" -> clean();
       default -> idle(Delays.forRule(rule, DELAY_MS));
     }
@@ -123,6 +126,14 @@ public final class Faults {
       Hip.call("hipMemcpyAsync", gpu.buffer, gpu.pinned, bytes, HOST_TO_DEVICE, 0); // tiny-copies
     }
     Hip.call("hipDeviceSynchronize");
+  }
+
+  private void readBacks() {
+    long host = Arena.global().allocate(Integer.BYTES).address();
+    for (int i = 0; i < READ_BACKS; i++) {
+      gpu.work(KERNEL_US);
+      Hip.call("hipMemcpyAsync", host, gpu.buffer, Integer.BYTES, DEVICE_TO_HOST, 0);
+    }
   }
 
   private void churn() {

@@ -15,6 +15,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -79,8 +80,26 @@ class FindingsTest {
           .filteredOn(finding -> finding.get("rule").asText().equals(rule))
           .extracting(
               finding -> finding.get("process").asLong(),
+              finding -> finding.has("processes"),
               finding -> finding.get("caller").asText().replaceFirst("\\.\\w+:", ":"))
-          .containsExactly(tuple(faulty.pid(), Faults.class.getName() + ":" + markedLine(rule)));
+          .containsExactly(
+              tuple(faulty.pid(), false, Faults.class.getName() + ":" + markedLine(rule)));
+    }
+  }
+
+  @Test
+  void theTimeOfKernelsIsNotAtStakeInTheCopiesThatWaitForThem() throws IOException {
+    try (Running running = start("read-backs", true)) {
+      List<JsonNode> findings = findings(running);
+
+      assertThat(findings)
+          .extracting(finding -> finding.get("rule").asText())
+          .contains("round-trip-per-launch", "tiny-copies");
+      assertThat(findings)
+          .filteredOn(finding -> finding.get("rule").asText().equals("tiny-copies"))
+          .allMatch(
+              finding ->
+                  finding.get("timeNs").asLong() < Faults.READ_BACKS * Faults.KERNEL_US * 1000 / 4);
     }
   }
 

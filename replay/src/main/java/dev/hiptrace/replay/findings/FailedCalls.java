@@ -32,19 +32,21 @@ final class FailedCalls implements Rule {
   }
 
   @Override
-  public List<Finding> conclude(Jvm jvm) {
+  public List<Problem> conclude(Jvm jvm) {
     return sites.byCaller(jvm).stream().map(FailedCalls::finding).toList();
   }
 
-  private static Finding finding(Sites.Site<Outcome> site) {
+  private static Problem finding(Sites.Site<Outcome> site) {
 
     return site.aboutMemory(
-        RULE,
-        site.key().function + " failed",
-        Units.count(site.count(), "call")
-            + " returned "
-            + ErrorCodes.describe(GpuApi.ofFunction(site.key().function), site.key().result)
-            + ".",
-        "Check the result and handle it. A kernel's fault shows only in a later call.");
+            RULE,
+            site.key().function + " failed",
+            Units.count(site.count(), "call")
+                + " returned "
+                + ErrorCodes.describe(GpuApi.ofFunction(site.key().function), site.key().result)
+                + ".",
+            "Check the result and handle it. A kernel's fault shows only in a later call.")
+        .inFramework(
+            "The framework made this call, and may have handled the error. If this line goes wrong, check its arguments and the framework's log.");
   }
 }

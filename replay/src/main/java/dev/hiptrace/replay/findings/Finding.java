@@ -10,9 +10,12 @@ import org.jspecify.annotations.Nullable;
  * Something worth fixing, and where.
  *
  * @param rule a fixed id, such as {@code sync-per-launch}
+ * @param process where it cost most, and where the evidence is from
+ * @param processes all that have it, if there are several; the count and the stake are their sums
  * @param path the path that cost most, among those with this caller
  * @param nativeWorker true if a native worker made calls, so that the caller is inferred
- * @param timeNs the time at stake, if the rule is about time
+ * @param startUp true if the time is spent once, and not in the steady state
+ * @param timeNs the time that the fix would save, if the rule is about time
  * @param bytes the memory at stake, if the rule is about memory
  * @param kernel the full name of a kernel that the evidence shortens
  */
@@ -20,36 +23,36 @@ public record Finding(
     String rule,
     String title,
     String process,
+    @Nullable List<String> processes,
     String caller,
     List<String> path,
     @Nullable Boolean nativeWorker,
+    @Nullable Boolean startUp,
     long count,
     @Nullable Long timeNs,
     @Nullable Long bytes,
     String evidence,
+    @Nullable List<Related> related,
     String advice,
     @Nullable String kernel) {
-
   private static final String GAP = "...";
 
-  Finding withKernel(String name) {
-    return new Finding(
-        rule,
-        title,
-        process,
-        caller,
-        path,
-        nativeWorker,
-        count,
-        timeNs,
-        bytes,
-        evidence,
-        advice,
-        name);
+  /** One of the lines that the evidence speaks of, and its part in the problem. */
+  public record Related(String caller, String what) {}
+
+  public String where(boolean nameProcess) {
+    String line = nativeWorker == null ? caller : caller + " " + Origin.WORKER;
+    if (!nameProcess) {
+      return line;
+    }
+    String others = processes == null ? "" : " and " + Units.count(processes.size() - 1, "other");
+    return line + " in process " + process + others;
   }
 
-  public String where() {
-    return nativeWorker == null ? caller : caller + " " + Origin.WORKER;
+  public List<String> relatedLines() {
+    return related == null
+        ? List.of()
+        : related.stream().map(line -> line.caller + ": " + line.what).toList();
   }
 
   /** The caller, some frames that led to it, and some that it called. Dots stand for the rest. */

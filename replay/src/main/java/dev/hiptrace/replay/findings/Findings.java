@@ -10,7 +10,9 @@ import dev.hiptrace.trace.GpuOp;
 import dev.hiptrace.trace.TraceRecord;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
 
 /** Runs every rule over a job, and ranks what they find. */
@@ -21,30 +23,50 @@ public final class Findings {
           IdleGaps::new,
           WaitPerLaunch::new,
           SlowCopies::new,
-          TinyWork::new,
+          TinyLaunches::new,
+          TinyCopies::new,
           Lifetimes::new,
           ModuleReloads::new);
 
   /** Stands in where a trace does not give a device's size. */
   private static final long USUAL_MEMORY_BYTES = 16L << 30;
 
-  private record Ranked(Finding finding, double share) {}
+  /** These come before all others, whatever is at stake. */
+  private static final List<String> FIRST_RULES = List.of(FailedCalls.RULE);
+
+  private record Ranked(Finding finding, int tier, double share) {}
 
   private Findings() {}
 
-  /** Failed calls come first, then the rest by their share of the run's time or a GPU's memory. */
+  /**
+   * Failed calls come first and start-up last. The rest go by their share of the run's time or of a
+   * GPU's memory.
+   */
   public static List<Finding> of(Job job, List<Jvm> jvms) {
-    List<Ranked> ranked = new ArrayList<>();
+    Map<List<Object>, List<Problem>> problems = new LinkedHashMap<>();
     for (Jvm jvm : jvms) {
       Rule[] rules = RULES.stream().map(Supplier::get).toArray(Rule[]::new);
       jvm.read(record -> show(record, rules));
       for (Rule rule : rules) {
-        rule.conclude(jvm)
-            .forEach(finding -> ranked.add(new Ranked(finding, share(finding, job, jvm))));
+        for (Problem problem : rule.conclude(jvm)) {
+          problems.computeIfAbsent(problem.identity(), unused -> new ArrayList<>()).add(problem);
+        }
       }
     }
-    ranked.sort(Comparator.comparingDouble(Ranked::share).reversed());
-    return ranked.stream().map(Ranked::finding).toList();
+    return problems.values().stream()
+        .map(instances -> rank(instances, job))
+        .sorted(
+            Comparator.comparingInt(Ranked::tier)
+                .thenComparing(Comparator.comparingDouble(Ranked::share).reversed()))
+        .map(Ranked::finding)
+        .toList();
+  }
+
+  private static Ranked rank(List<Problem> instances, Job job) {
+    Finding finding = Problem.findingOf(instances);
+    int first = FIRST_RULES.indexOf(finding.rule());
+    int tier = first >= 0 ? first : FIRST_RULES.size() + (finding.startUp() == null ? 0 : 1);
+    return new Ranked(finding, tier, share(finding, job, instances.get(0).jvm()));
   }
 
   /** What the rules could not look for, so that silence is not taken for health. */
@@ -73,9 +95,7 @@ public final class Findings {
   }
 
   private static double share(Finding finding, Job job, Jvm jvm) {
-    if (finding.rule().equals(FailedCalls.RULE)) {
-      return Double.POSITIVE_INFINITY;
-    }
+
     if (finding.timeNs() != null) {
       return finding.timeNs().doubleValue() / (double) Math.max(1, job.durationNs());
     }

@@ -59,10 +59,7 @@ public final class FindingsCommand implements Callable<Integer> {
       Finding finding = findings.get(i);
       print("");
       print("%s. %s: %s [%s]".formatted(i + 1, finding.title(), finding.stake(), finding.rule()));
-      print(
-          "   at   "
-              + finding.where()
-              + (job.jvms().size() > 1 ? " in process " + finding.process() : ""));
+      print("   at   " + finding.where(job.jvms().size() > 1));
       if (finding.path().size() > 1) {
         print(
             "   path "
@@ -71,6 +68,7 @@ public final class FindingsCommand implements Callable<Integer> {
                     .collect(joining(" > ")));
       }
       print("   why  " + finding.evidence());
+      finding.relatedLines().forEach(line -> print("        " + line));
       if (finding.kernel() != null) {
         print("   name " + (all ? finding.kernel() : "is shortened; --all gives it in full"));
       }

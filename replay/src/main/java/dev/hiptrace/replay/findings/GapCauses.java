@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 
@@ -23,8 +24,18 @@ import java.util.TreeMap;
  * and the native workers that it waits for count as one thread.
  */
 final class GapCauses {
-  /** The call is the one in which the thread spent longest, or empty. */
-  record Blame(Cause cause, String call) {}
+  /**
+   * What a part of a gap went on.
+   *
+   * @param call the one in which the thread spent longest, or empty
+   * @param firstRun whether the gap ended with the first op of its path and name
+   */
+  record Blame(Cause cause, String call, boolean firstRun) {}
+
+  private record Work(Origin origin, String name) {}
+
+  /** Further work is never taken for a first run. */
+  private static final int MAX_WORK = 200_000;
 
   private static final Cause[] CAUSES = Cause.values();
 
@@ -33,6 +44,7 @@ final class GapCauses {
     final long endNs;
     final long[] causeNs = new long[CAUSES.length];
     Origin origin = Origin.UNKNOWN;
+    String opName = "";
     long threadId;
     long launchNs;
     String longestCall = "";
@@ -79,6 +91,7 @@ final class GapCauses {
 
   private final Gaps all = new Gaps();
   private final Map<Long, Gaps> byThread = new HashMap<>();
+  private final Map<Work, Long> firstRunsNs = new HashMap<>();
   private long totalNs;
 
   void add(int device, BusyTime.Gap gap) {
@@ -114,18 +127,27 @@ final class GapCauses {
     Sites<Blame> sites = new Sites<>();
     for (NavigableMap<Long, Gap> gaps : all.byDevice.values()) {
       Set<Origin> seen = new HashSet<>();
-      gaps.values().forEach(gap -> share(gap, seen.add(gap.origin), sites));
+      for (Gap gap : gaps.values()) {
+        boolean firstRun =
+            Objects.equals(firstRunsNs.get(new Work(gap.origin, gap.opName)), gap.endNs);
+        share(gap, firstRun, seen.add(gap.origin), sites);
+      }
     }
     return sites;
   }
 
   private void findLaunch(TraceRecord record) {
     if (record instanceof GpuOp op && Records.occupiesGpu(op) && op.callBeginNs().isPresent()) {
+      Work work = new Work(Origin.ofCall(op), op.name().orElse(""));
+      if (firstRunsNs.size() < MAX_WORK || firstRunsNs.containsKey(work)) {
+        firstRunsNs.merge(work, op.beginNs(), Math::min);
+      }
       int device = op.device().orElse(-1);
       NavigableMap<Long, Gap> gaps = all.byDevice.get(device);
       Gap gap = gaps == null ? null : gaps.get(op.beginNs());
       if (gap != null && gap.launchNs == 0) {
-        gap.origin = Origin.ofCall(op);
+        gap.origin = work.origin;
+        gap.opName = work.name;
         gap.threadId = op.threadId();
         gap.launchNs = Math.max(gap.beginNs, Math.min(op.callBeginNs().getAsLong(), gap.endNs));
         if (gap.launchNs > gap.beginNs) {
@@ -161,7 +183,7 @@ final class GapCauses {
   }
 
   /** Causes may overlap; the earlier in their order wins, and host code gets what is left. */
-  private static void share(Gap gap, boolean firstOfItsPath, Sites<Blame> sites) {
+  private static void share(Gap gap, boolean firstRun, boolean firstOfItsPath, Sites<Blame> sites) {
     if (gap.launchNs == 0) {
       return;
     }
@@ -177,10 +199,11 @@ final class GapCauses {
               : Math.max(0, Math.min(gap.causeNs[cause.ordinal()], leftNs));
       leftNs -= ns;
       ns += cause == afterLaunch ? gap.endNs - gap.launchNs : 0;
-      // The first time through, a runtime sets up devices, queues and code: nothing to fix.
-      if (ns > 0 && !(cause == Cause.RUNTIME && firstOfItsPath)) {
+
+      if (ns > 0) {
+        boolean first = firstRun || (cause == Cause.RUNTIME && firstOfItsPath);
         boolean inCall = cause == Cause.SYNC || cause == Cause.RUNTIME;
-        sites.add(gap.origin, new Blame(cause, inCall ? gap.longestCall : ""), 1, ns, 0);
+        sites.add(gap.origin, new Blame(cause, inCall ? gap.longestCall : "", first), 1, ns, 0);
       }
     }
   }

@@ -76,6 +76,86 @@ final class IdleGaps implements Rule {
     boolean stopsAllThreads() {
       return this == GC || this == SAFEPOINT;
     }
+
+    /** The JVM's pauses do not come from running something for the first time. */
+    boolean growsInFirstRuns() {
+      return this == SYNC || this == RUNTIME || this == HOST;
+    }
+
+    boolean isNotable(long idleNs, long wholeNs) {
+      return idleNs >= minNs && (double) idleNs >= minShare * (double) wholeNs;
+    }
+
+    String adviceInFramework() {
+      return switch (this) {
+        case SYNC ->
+            "Read results on the host later or less often, so that the next work is queued first.";
+        case RUNTIME ->
+            "Reuse models, sessions and arrays from step to step, and keep their shapes the same.";
+        case HOST ->
+            "The time went to the code before this line, or to the framework's work on the CPU. Prepare the next batch on another thread, or use larger batches.";
+        case GC, SAFEPOINT, LOCK -> advice;
+      };
+    }
+  }
+
+  /** One cause's gaps before one line, divided into start-up and the steady state. */
+  private static final class Line {
+    final Sites.Site<GapCauses.Blame> costliest;
+    final Cause cause;
+    String call = "";
+    long firstGaps;
+    long firstNs;
+    long laterGaps;
+    long laterNs;
+
+    Line(Sites.Site<GapCauses.Blame> costliest) {
+      this.costliest = costliest;
+      cause = costliest.key().cause();
+    }
+
+    /** The parts come with the costliest first. */
+    void add(Sites.Site<GapCauses.Blame> part) {
+      if (part.key().firstRun() && cause.growsInFirstRuns()) {
+        firstGaps += part.count();
+        firstNs += part.timeNs();
+      } else {
+        call = laterGaps == 0 ? part.key().call() : call;
+        laterGaps += part.count();
+        laterNs += part.timeNs();
+      }
+    }
+
+    /** A first run also has the wait that every later one has. */
+    private long recurringInFirstNs() {
+      return laterGaps == 0 || cause == Cause.RUNTIME
+          ? 0
+          : Math.min(firstNs, laterNs / laterGaps * firstGaps);
+    }
+
+    long steadyGaps() {
+      return laterGaps + (recurringInFirstNs() > 0 ? firstGaps : 0);
+    }
+
+    long steadyNs() {
+      return laterNs + recurringInFirstNs();
+    }
+
+    long startUpNs() {
+      return firstNs - recurringInFirstNs();
+    }
+
+    Sites.Site<Cause> site(long gaps, long idleNs) {
+      return new Sites.Site<>(
+          costliest.jvm(),
+          costliest.caller(),
+          costliest.path(),
+          costliest.byWorker(),
+          cause,
+          gaps,
+          idleNs,
+          0);
+    }
   }
 
   private static final class Device {
@@ -98,7 +178,7 @@ final class IdleGaps implements Rule {
   }
 
   @Override
-  public List<Finding> conclude(Jvm jvm) {
+  public List<Problem> conclude(Jvm jvm) {
     GapCauses causes = new GapCauses();
     long activeNs = 0;
     for (Map.Entry<Integer, Device> entry : devices.entrySet()) {
@@ -126,36 +206,68 @@ final class IdleGaps implements Rule {
     if (!jvm.coverage().hasAllCalls() || causes.totalNs() < Cause.GC.minNs) {
       return List.of();
     }
-    Map<List<Object>, Sites.Site<GapCauses.Blame>> sites = new LinkedHashMap<>();
-    for (Sites.Site<GapCauses.Blame> site : causes.explain(jvm).byCaller(jvm)) {
-      sites.merge(
-          List.of(site.key().cause(), site.key().cause().stopsAllThreads() ? "" : site.caller()),
-          site,
-          Sites.Site::plus);
-    }
-    List<Finding> findings = new ArrayList<>();
-    for (Sites.Site<GapCauses.Blame> site : sites.values()) {
-      double share = (double) site.timeNs() / (double) activeNs;
-      if (site.timeNs() >= site.key().cause().minNs && share >= site.key().cause().minShare) {
-        findings.add(finding(site, share));
-      }
-    }
-    return findings;
+    return problems(causes.explain(jvm).byCaller(jvm), activeNs);
   }
 
-  private static Finding finding(Sites.Site<GapCauses.Blame> site, double share) {
-    Cause cause = site.key().cause();
-    String call = site.key().call();
-    return site.aboutTime(
-        "idle-" + cause.id,
-        "GPU idle during " + cause.words,
-        "The GPU waited %s in %s, %s of its time, %sfor the work from this line.%s"
-            .formatted(
-                Units.time(site.timeNs()),
-                Units.count(site.count(), "gap"),
-                Units.percent(share),
-                cause.stopsAllThreads() ? "most of all " : "",
-                call.isEmpty() ? "" : " The thread was mostly in " + call + "."),
-        cause.advice);
+  private static List<Problem> problems(List<Sites.Site<GapCauses.Blame>> parts, long activeNs) {
+    Map<List<Object>, Line> lines = new LinkedHashMap<>();
+    for (Sites.Site<GapCauses.Blame> part : parts) {
+      Cause cause = part.key().cause();
+      lines
+          .computeIfAbsent(
+              List.of(cause, cause.stopsAllThreads() ? "" : part.caller()),
+              unused -> new Line(part))
+          .add(part);
+    }
+    long steadyNs = activeNs - lines.values().stream().mapToLong(Line::startUpNs).sum();
+    List<Problem> problems = new ArrayList<>();
+    for (Line line : lines.values()) {
+      if (line.cause.isNotable(line.steadyNs(), steadyNs)) {
+        problems.add(steady(line, steadyNs));
+      }
+    }
+    // A runtime that sets up devices, queues and code leaves nothing to fix.
+    for (Cause cause : List.of(Cause.SYNC, Cause.HOST)) {
+      List<Line> late =
+          lines.values().stream()
+              .filter(line -> line.cause == cause && line.startUpNs() > 0)
+              .sorted(Comparator.comparingLong(Line::startUpNs).reversed())
+              .toList();
+      long startUpNs = late.stream().mapToLong(Line::startUpNs).sum();
+      if (cause.isNotable(startUpNs, activeNs)) {
+        problems.add(startUp(late, startUpNs));
+      }
+    }
+    return problems;
+  }
+
+  private static Problem steady(Line line, long wholeNs) {
+    return line.site(line.steadyGaps(), line.steadyNs())
+        .aboutTime(
+            "idle-" + line.cause.id,
+            "GPU idle during " + line.cause.words,
+            "The GPU waited %s in %s, %s of its time after start-up, %sfor the work from this line.%s"
+                .formatted(
+                    Units.time(line.steadyNs()),
+                    Units.count(line.steadyGaps(), "gap"),
+                    Units.percent((double) line.steadyNs() / (double) wholeNs),
+                    line.cause.stopsAllThreads() ? "most of all " : "",
+                    line.call.isEmpty() ? "" : " The thread was mostly in " + line.call + "."),
+            line.cause.advice)
+        .inFramework(line.cause.adviceInFramework());
+  }
+
+  /** The lines come with the costliest first. */
+  private static Problem startUp(List<Line> lines, long startUpNs) {
+    Line worst = lines.get(0);
+    return worst
+        .site(lines.stream().mapToLong(line -> line.firstGaps).sum(), startUpNs)
+        .aboutTime(
+            "idle-" + worst.cause.id,
+            "Start-up: GPU idle during " + worst.cause.words,
+            "The GPU waited %s for work that ran for the first time, %s of it from this line. A longer run pays no more."
+                .formatted(Units.time(startUpNs), Units.time(worst.startUpNs())),
+            "If the first result's delay matters, warm up before it is needed, or load and compile on another thread.")
+        .atStartUp();
   }
 }

@@ -63,7 +63,7 @@ final class Lifetimes implements Rule, Resources.Listener {
   }
 
   @Override
-  public List<Finding> conclude(Jvm jvm) {
+  public List<Problem> conclude(Jvm jvm) {
     resources.finish(jvm.coverage());
     if (forgotSpare) {
       jvm.coverage()
@@ -85,25 +85,27 @@ final class Lifetimes implements Rule, Resources.Listener {
         .toList();
   }
 
-  private static Finding churn(Sites.Site<Remade> site) {
+  private static Problem churn(Sites.Site<Remade> site) {
     String size = site.bytes() == 0 ? "" : " of " + Units.bytes(site.bytes() / site.count());
     return site.aboutTime(
-        "allocation-churn",
-        "Allocation churn",
-        "%s, a %s%s was released and then made again, which took %s."
-            .formatted(
-                Units.count(site.count(), "time"),
-                Text.words(site.key().kind),
-                size,
-                Units.time(site.timeNs())),
-        site.key().kind == Kind.DEVICE_BUFFER
-            ? "Allocate once and reuse, or use "
-                + site.key().api.pooledAllocator()
-                + ": a free also waits for the GPU."
-            : "Make it once, outside the loop, and reuse it.");
+            "allocation-churn",
+            "Allocation churn",
+            "%s, a %s%s was released and then made again, which took %s."
+                .formatted(
+                    Units.count(site.count(), "time"),
+                    Text.words(site.key().kind),
+                    size,
+                    Units.time(site.timeNs())),
+            site.key().kind == Kind.DEVICE_BUFFER
+                ? "Allocate once and reuse, or use "
+                    + site.key().api.pooledAllocator()
+                    + ": a free also waits for the GPU."
+                : "Make it once, outside the loop, and reuse it.")
+        .inFramework(
+            "Turn on the framework's memory pool, or reuse its arrays and sessions from step to step.");
   }
 
-  private static Finding leak(Sites.Site<Kind> site) {
+  private static Problem leak(Sites.Site<Kind> site) {
     String noun = Text.words(site.key());
     String size = site.bytes() == 0 ? "" : ", " + Units.bytes(site.bytes()) + " in all";
     return site.aboutMemory(

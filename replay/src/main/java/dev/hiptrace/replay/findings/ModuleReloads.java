@@ -8,7 +8,10 @@ import dev.hiptrace.replay.text.KernelLabels;
 import dev.hiptrace.replay.text.KernelNames;
 import dev.hiptrace.replay.text.Units;
 import dev.hiptrace.trace.ApiCall;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +23,7 @@ final class ModuleReloads implements Rule {
   private static final int MIN_LOADS = 5;
   private static final int MAX_THREADS = 10_000;
 
-  private record Load(Origin origin, int device, long durationNs) {}
+  private record Load(Origin origin, int device, long beginNs, long durationNs) {}
 
   /** The name is empty if none is known. */
   private record Loaded(String name, int device) {}
@@ -34,7 +37,12 @@ final class ModuleReloads implements Rule {
       if (unnamed.size() == MAX_THREADS) {
         countUnnamed();
       }
-      Load load = new Load(Origin.ofCall(call), call.device().orElse(-1), Records.durationNs(call));
+      Load load =
+          new Load(
+              Origin.ofCall(call),
+              call.device().orElse(-1),
+              call.beginNs(),
+              Records.durationNs(call));
       count(unnamed.put(call.threadId(), load), "");
       nameLastLoad(call);
     } else if (!unnamed.isEmpty()
@@ -54,7 +62,7 @@ final class ModuleReloads implements Rule {
   private void count(@Nullable Load load, String name) {
     if (load != null) {
       // Each device needs a copy of its own.
-      sites.add(load.origin, new Loaded(name, load.device), 1, load.durationNs, 0);
+      sites.addRecord(load.origin, new Loaded(name, load.device), load.beginNs, load.durationNs, 0);
     }
   }
 
@@ -65,30 +73,40 @@ final class ModuleReloads implements Rule {
   }
 
   @Override
-  public List<Finding> conclude(Jvm jvm) {
+  public List<Problem> conclude(Jvm jvm) {
     countUnnamed();
-    List<Sites.Site<Loaded>> repeated =
-        sites.byCaller(jvm).stream().filter(site -> site.count() >= MIN_LOADS).toList();
+    Map<List<String>, Sites.Site<String>> repeated = new LinkedHashMap<>();
+    Map<List<String>, Integer> devices = new HashMap<>();
+    for (Sites.Site<Loaded> site : sites.byCaller(jvm)) {
+      if (site.count() >= MIN_LOADS) {
+        List<String> module = List.of(site.caller(), site.key().name);
+        repeated.merge(module, site.withKey(site.key().name), Sites.Site::plus);
+        devices.merge(module, 1, Integer::sum);
+      }
+    }
     // Any other name may be a file's.
     KernelLabels labels =
         new KernelLabels(
-            repeated.stream().map(site -> site.key().name).filter(name -> name.startsWith("_Z")));
-    return repeated.stream().map(site -> finding(site, labels)).toList();
+            repeated.values().stream().map(Sites.Site::key).filter(name -> name.startsWith("_Z")));
+    return repeated.entrySet().stream()
+        .map(entry -> finding(entry.getValue(), devices.getOrDefault(entry.getKey(), 1), labels))
+        .toList();
   }
 
-  private static Finding finding(Sites.Site<Loaded> site, KernelLabels labels) {
-    String name = KernelNames.demangle(site.key().name);
-    Finding finding =
-        site.aboutTime(
+  private static Problem finding(Sites.Site<String> site, int devices, KernelLabels labels) {
+    String name = KernelNames.demangle(site.key());
+    return site.aboutTime(
             "repeated-module-load",
             "Repeated module loads",
-            "%s was loaded on %s %s, which took %s."
+            "%s was loaded %s on %s, which took %s."
                 .formatted(
                     name.isEmpty() ? "A module" : "The module with " + labels.of(name),
-                    Records.deviceName(site.key().device),
                     Units.count(site.count(), "time"),
+                    Units.count(devices, "GPU"),
                     Units.time(site.timeNs())),
-            "Compile and load it once for each device, and keep the kernel's handle.");
-    return labels.ifShorter(name) == null ? finding : finding.withKernel(name);
+            "Compile and load it once for each device, and keep the kernel's handle.")
+        .inFramework("Create the model, session or plan once, and reuse it.")
+        .savingNs(site.timeNs() / site.count() * (site.count() - devices))
+        .withKernel(labels.ifShorter(name) == null ? null : name);
   }
 }

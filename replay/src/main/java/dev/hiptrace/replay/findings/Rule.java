@@ -13,5 +13,5 @@ interface Rule {
   default void observe(GpuOp op) {}
 
   /** Called once, after the last record. */
-  List<Finding> conclude(Jvm jvm);
+  List<Problem> conclude(Jvm jvm);
 }

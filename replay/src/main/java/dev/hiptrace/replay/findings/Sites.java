@@ -30,38 +30,26 @@ final class Sites<K> {
       long count,
       long timeNs,
       long bytes) {
-    Finding aboutTime(String rule, String title, String evidence, String advice) {
-      return finding(rule, title, timeNs, null, evidence, advice);
+    Problem aboutTime(String rule, String title, String evidence, String advice) {
+      return new Problem(this, rule, title, evidence, advice).savingNs(timeNs);
     }
 
-    Finding aboutMemory(String rule, String title, String evidence, String advice) {
-      return finding(rule, title, null, bytes > 0 ? bytes : null, evidence, advice);
+    Problem aboutMemory(String rule, String title, String evidence, String advice) {
+      return new Problem(this, rule, title, evidence, advice).holdingBytes(bytes);
     }
 
-    private Finding finding(
-        String rule,
-        String title,
-        @Nullable Long atStakeNs,
-        @Nullable Long atStakeBytes,
-        String evidence,
-        String advice) {
-      List<String> frames =
-          path == null
-              ? List.of()
-              : jvm.attribution().withoutJdk(path).stream().map(Frame::toString).toList();
-      return new Finding(
-          rule,
-          title,
-          jvm.label(),
-          caller,
-          frames,
-          byWorker ? true : null,
-          count,
-          atStakeNs,
-          atStakeBytes,
-          evidence,
-          advice,
-          null);
+    List<String> frames() {
+      return path == null
+          ? List.of()
+          : jvm.attribution().withoutJdk(path).stream().map(Frame::toString).toList();
+    }
+
+    boolean isFrameworks() {
+      return path != null && jvm.attribution().endsInFramework(path);
+    }
+
+    <L> Site<L> withKey(L otherKey) {
+      return new Site<>(jvm, caller, path, byWorker, otherKey, count, timeNs, bytes);
     }
 
     /** Keeps this site's caller and path. */
@@ -81,6 +69,7 @@ final class Sites<K> {
   private record Place<K>(Origin origin, K key) {}
 
   private static final class Sum {
+    final SteadySum records = new SteadySum();
     long count;
     long timeNs;
     long bytes;
@@ -88,21 +77,31 @@ final class Sites<K> {
 
   private final Map<Place<K>, Sum> sums = new LinkedHashMap<>();
 
+  /** A path's first record counts without the runtime's set-up. */
   void add(ThreadRecord record, K key, long timeNs, long bytes) {
-    add(Origin.ofCall(record), key, 1, timeNs, bytes);
+    addRecord(Origin.ofCall(record), key, record.beginNs(), timeNs, bytes);
+  }
+
+  void addRecord(Origin origin, K key, long beginNs, long timeNs, long bytes) {
+    Sum sum = sum(origin, key);
+    sum.records.add(beginNs, timeNs);
+    sum.bytes += bytes;
   }
 
   void add(Origin origin, K key, long count, long timeNs, long bytes) {
-    Sum sum = sums.get(new Place<>(origin, key));
-    if (sum == null) {
-      sum =
-          sums.computeIfAbsent(
-              new Place<>(sums.size() < MAX_SITES ? origin : Origin.UNKNOWN, key),
-              unused -> new Sum());
-    }
+    Sum sum = sum(origin, key);
     sum.count += count;
     sum.timeNs += timeNs;
     sum.bytes += bytes;
+  }
+
+  private Sum sum(Origin origin, K key) {
+    Sum sum = sums.get(new Place<>(origin, key));
+    return sum != null
+        ? sum
+        : sums.computeIfAbsent(
+            new Place<>(sums.size() < MAX_SITES ? origin : Origin.UNKNOWN, key),
+            unused -> new Sum());
   }
 
   /** Costliest first. */
@@ -129,8 +128,8 @@ final class Sites<K> {
         place.origin.path(),
         place.origin.isWorker(),
         place.key,
-        sum.count,
-        sum.timeNs,
+        sum.count + sum.records.count(),
+        sum.timeNs + sum.records.totalNs(),
         sum.bytes);
   }
 }

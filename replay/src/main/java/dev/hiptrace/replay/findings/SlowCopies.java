@@ -6,7 +6,10 @@ import dev.hiptrace.replay.job.Records;
 import dev.hiptrace.replay.text.Units;
 import dev.hiptrace.trace.ApiCall;
 import dev.hiptrace.trace.Direction;
+import dev.hiptrace.trace.GpuOp;
 import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
 
 /** Copies that go through pageable memory, or that hold up their thread. */
 final class SlowCopies implements Rule {
@@ -25,59 +28,78 @@ final class SlowCopies implements Rule {
 
   private record Key(Fault fault, GpuApi api) {}
 
-  private final Sites<Key> sites = new Sites<>();
+  private final CopyCosts<Key> costs = new CopyCosts<>();
 
   @Override
   public void observe(ApiCall call) {
-    if (call.category() != ApiCall.Category.COPY || !Records.succeeded(call)) {
-      return;
-    }
-    Direction direction = call.direction().orElse(null);
-    if (direction != Direction.HOST_TO_DEVICE && direction != Direction.DEVICE_TO_HOST) {
-      return;
-    }
-    long bytes = call.bytes().orElse(0);
-    if (call.pageable().orElse(false) && bytes >= MIN_PAGEABLE_BYTES) {
-      sites.add(call, new Key(Fault.PAGEABLE, GpuApi.of(call)), Records.durationNs(call), bytes);
-    } else if (!call.isAsync()) {
-      sites.add(call, new Key(Fault.SYNCHRONOUS, GpuApi.of(call)), Records.durationNs(call), bytes);
+    if (call.category() == ApiCall.Category.COPY
+        && Records.succeeded(call)
+        && crossesTheBus(call.direction())) {
+      Fault fault = faultOf(call.pageable(), call.bytes());
+      if (fault == Fault.PAGEABLE || !call.isAsync()) {
+        costs.add(call, new Key(fault, GpuApi.of(call)));
+      }
     }
   }
 
   @Override
-  public List<Finding> conclude(Jvm jvm) {
-    return sites.byCaller(jvm).stream()
-        .filter(
-            site ->
-                site.key().fault == Fault.PAGEABLE
-                    ? site.count() >= MIN_COPIES || site.bytes() >= LARGE_BYTES
-                    : site.count() >= 2 * MIN_COPIES)
-        .map(SlowCopies::finding)
+  public void observe(GpuOp op) {
+    if (crossesTheBus(op.direction()) && op.callName().isPresent()) {
+      costs.add(
+          op, new Key(faultOf(op.pageable(), op.bytes()), GpuApi.ofFunction(op.callName().get())));
+    }
+  }
+
+  private static boolean crossesTheBus(Optional<Direction> direction) {
+    Direction way = direction.orElse(null);
+    return way == Direction.HOST_TO_DEVICE || way == Direction.DEVICE_TO_HOST;
+  }
+
+  private static Fault faultOf(Optional<Boolean> pageable, OptionalLong bytes) {
+    return pageable.orElse(false) && bytes.orElse(0) >= MIN_PAGEABLE_BYTES
+        ? Fault.PAGEABLE
+        : Fault.SYNCHRONOUS;
+  }
+
+  @Override
+  public List<Problem> conclude(Jvm jvm) {
+    return costs.byCaller(jvm).stream()
+        .filter(cost -> isNotable(cost.site()))
+        .map(cost -> finding(cost).savingNs(cost.ownNs()))
         .toList();
   }
 
-  private static Finding finding(Sites.Site<Key> site) {
+  private static boolean isNotable(Sites.Site<Key> site) {
+    return site.key().fault == Fault.PAGEABLE
+        ? site.count() >= MIN_COPIES || site.bytes() >= LARGE_BYTES
+        : site.count() >= 2 * MIN_COPIES;
+  }
+
+  private static Problem finding(CopyCosts.Cost<Key> cost) {
+    Sites.Site<Key> site = cost.site();
     String evidence =
-        "%s, %s in all, held up the thread for %s."
+        "%s, %s in all, %s"
             .formatted(
-                Units.count(site.count(), "copy"),
-                Units.bytes(site.bytes()),
-                Units.time(site.timeNs()));
+                Units.count(site.count(), "copy"), Units.bytes(site.bytes()), cost.describe());
     return switch (site.key().fault) {
       case PAGEABLE ->
           site.aboutTime(
-              "pageable-copy",
-              "Copies through pageable memory",
-              evidence,
-              "Get the host buffer from "
-                  + site.key().api.pinnedAllocator()
-                  + ", not from an Arena or an array, and copy asynchronously.");
+                  "pageable-copy",
+                  "Copies through pageable memory",
+                  evidence,
+                  "Get the host buffer from "
+                      + site.key().api.pinnedAllocator()
+                      + ", not from an Arena or an array, and copy asynchronously.")
+              .inFramework(
+                  "Have the framework pin the host's data (pin_memory in PyTorch) and copy it without blocking, or keep the data on the GPU.");
       case SYNCHRONOUS ->
           site.aboutTime(
-              "synchronous-copy",
-              "Synchronous copies",
-              evidence,
-              "Use the Async form with pinned memory, and wait only where the data is needed.");
+                  "synchronous-copy",
+                  "Synchronous copies",
+                  evidence,
+                  "Use the Async form with pinned memory, and wait only where the data is needed.")
+              .inFramework(
+                  "Move data in fewer and larger batches, and read results on the host only where they are needed.");
     };
   }
 }

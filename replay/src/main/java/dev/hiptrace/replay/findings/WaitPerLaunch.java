@@ -22,6 +22,9 @@ final class WaitPerLaunch implements Rule {
   private static final int MIN_WAITS = 20;
   private static final int MAX_ENTRIES = 100_000;
 
+  /** A launch call that takes longer is loading code or setting up a queue. */
+  private static final long MAX_LAUNCH_NS = 200_000;
+
   private enum Wait {
     SYNC,
     ROUND_TRIP
@@ -36,24 +39,23 @@ final class WaitPerLaunch implements Rule {
     Origin waiter = Origin.UNKNOWN;
     boolean onWorker;
     long endNs;
+    long inCallsNs;
     boolean copiedBack;
   }
 
-  private static final class Sum {
-    long count;
-    long totalNs;
+  private static final class Cycles {
+    /** From each launch to the end of its wait. */
+    final SteadySum whole = new SteadySum();
 
-    void add(long ns) {
-      count++;
-      totalNs += ns;
-    }
+    /** The part of that in the two calls. What the thread does between them, it would do anyway. */
+    final SteadySum inCalls = new SteadySum();
   }
 
   private record Pair(@Nullable JavaPath launch, Origin waiter, Wait kind) {}
 
   private final LongObjectHashMap<Cycle> cycles = new LongObjectHashMap<>();
-  private final Map<@Nullable JavaPath, Sum> kernels = new HashMap<>();
-  private final Map<Pair, Sum> pairs = new LinkedHashMap<>();
+  private final Map<@Nullable JavaPath, SteadySum> kernels = new HashMap<>();
+  private final Map<Pair, Cycles> pairs = new LinkedHashMap<>();
 
   private final Moments workersLaunches = new Moments();
 
@@ -93,7 +95,8 @@ final class WaitPerLaunch implements Rule {
       }
       cycle = new Cycle();
       cycle.launchPath = call.path().orElse(null);
-      cycle.beginNs = call.beginNs();
+      cycle.inCallsNs = Math.min(Records.durationNs(call), MAX_LAUNCH_NS);
+      cycle.beginNs = Records.endNs(call) - cycle.inCallsNs;
       cycle.onWorker = onWorker;
       cycles.put(call.threadId(), cycle);
     }
@@ -109,8 +112,10 @@ final class WaitPerLaunch implements Rule {
       cycle.waiter = Origin.ofCall(call);
     }
     cycle.copiedBack |= copiesBack;
-    if (!cycle.waited && !(copiesBack && call.isAsync())) {
-      cycle.waited = true;
+    if (!cycle.waited) {
+      cycle.inCallsNs += Records.durationNs(call);
+      // Even the Async form of a copy returns only once it has filled pageable memory.
+      cycle.waited = !copiesBack || !call.isAsync() || call.pageable().orElse(false);
       cycle.endNs = Records.endNs(call);
     }
   }
@@ -122,9 +127,9 @@ final class WaitPerLaunch implements Rule {
       if (pairs.size() >= MAX_ENTRIES && !pairs.containsKey(pair)) {
         pair = new Pair(null, Origin.UNKNOWN, kind);
       }
-      pairs
-          .computeIfAbsent(pair, unused -> new Sum())
-          .add(Math.max(0, cycle.endNs - cycle.beginNs));
+      Cycles sums = pairs.computeIfAbsent(pair, unused -> new Cycles());
+      sums.whole.add(cycle.beginNs, Math.max(0, cycle.endNs - cycle.beginNs));
+      sums.inCalls.add(cycle.beginNs, cycle.inCallsNs);
     }
   }
 
@@ -147,18 +152,18 @@ final class WaitPerLaunch implements Rule {
   public void observe(GpuOp op) {
     if (op.kind() == GpuOp.Kind.KERNEL) {
       kernels
-          .computeIfAbsent(op.path().orElse(null), unused -> new Sum())
-          .add(Records.durationNs(op));
+          .computeIfAbsent(op.path().orElse(null), unused -> new SteadySum())
+          .add(op.beginNs(), Records.durationNs(op));
     }
   }
 
   @Override
-  public List<Finding> conclude(Jvm jvm) {
+  public List<Problem> conclude(Jvm jvm) {
     // Missing launches would make a batch look like a single one.
     if (!jvm.coverage().hasAllCalls()) {
       return List.of();
     }
-    List<Finding> findings = findings(jvm);
+    List<Problem> findings = findings(jvm);
     if (findings.isEmpty() || workersLaunches.isEmpty()) {
       return findings;
     }
@@ -173,22 +178,28 @@ final class WaitPerLaunch implements Rule {
     return findings(jvm);
   }
 
-  private List<Finding> findings(Jvm jvm) {
+  private List<Problem> findings(Jvm jvm) {
     closeAll();
     Sites<Wait> sites = new Sites<>();
     pairs.forEach(
         (pair, waits) -> {
-          Sum kernel = kernels.get(pair.launch);
-          long kernelNs = kernel == null ? 0 : kernel.totalNs / kernel.count * waits.count;
-          sites.add(pair.waiter, pair.kind, waits.count, Math.max(0, waits.totalNs - kernelNs), 0);
+          SteadySum kernel = kernels.get(pair.launch);
+          long count = waits.whole.count();
+          long kernelNs = kernel == null ? 0 : kernel.totalNs() / kernel.count() * count;
+          long savedNs = Math.min(waits.whole.totalNs() - kernelNs, waits.inCalls.totalNs());
+          sites.add(pair.waiter, pair.kind, count, Math.max(0, savedNs), 0);
         });
     return sites.byCaller(jvm).stream()
         .filter(site -> site.count() >= MIN_WAITS)
-        .map(WaitPerLaunch::finding)
+        .map(
+            site ->
+                finding(site)
+                    .inFramework(
+                        "This operation waits for the GPU, as reading a value or a size does. Use it less often, or on larger batches."))
         .toList();
   }
 
-  private static Finding finding(Sites.Site<Wait> site) {
+  private static Problem finding(Sites.Site<Wait> site) {
     String times = Units.count(site.count(), "time");
     String cost = " The waits took " + Units.time(site.timeNs()) + " longer than the kernels.";
     return switch (site.key()) {

@@ -136,6 +136,21 @@ public final class Attribution {
   }
 
   /**
+   * Whether a framework chose the GPU calls at this path: one lies between them and the user's
+   * code, and is more than a binding.
+   */
+  public boolean endsInFramework(JavaPath path) {
+    List<Frame> frames = path.frames();
+    for (int i = frames.size() - 1; i >= 0 && !isUsers(frames.get(i)); i--) {
+      String name = frames.get(i).className();
+      if (Frameworks.ownerOf(name) == Frameworks.Owner.FRAMEWORK && !Frameworks.isBinding(name)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /**
    * The line to edit. That is the caller, unless it calls a method of its own class which nothing
    * else calls: such a method is no shared wrapper, so its line says more.
    */

@@ -62,6 +62,7 @@ record Page(
       String where,
       List<String> path,
       String evidence,
+      List<String> related,
       String advice) {}
 
   static final int MAX_NAME_LENGTH = 200;
@@ -188,9 +189,10 @@ record Page(
         name(finding.title()),
         finding.stake(),
         finding.rule(),
-        name(finding.where() + (nameProcess ? " in process " + finding.process() : "")),
+        name(finding.where(nameProcess)),
         path,
         lines(Stream.of(finding.evidence())).get(0),
+        lines(finding.relatedLines().stream()),
         finding.advice());
   }
 

@@ -66,6 +66,7 @@ function drawFindings() {
   where.append("summary").append("code").text((finding) => finding.where);
   where.append("pre").text((finding) => finding.path.join("\n"));
   cards.append("p").text((finding) => finding.evidence);
+  cards.append("ul").selectAll("li").data((finding) => finding.related).join("li").text((line) => line);
   cards.append("p").attr("class", "advice").text((finding) => finding.advice);
 
   const later = cards.filter((_, index) => index >= FINDINGS_AT_FIRST).attr("hidden", "");

@@ -41,6 +41,10 @@ public final class Frameworks {
   private static final Pattern PROGRAMS =
       Pattern.compile("\\.(samples?|examples?|demos?|tutorials?|benchmarks?|unittests)\\.");
 
+  /** These offer the vendors' functions one by one. */
+  private static final Pattern BINDINGS =
+      Pattern.compile("(jcuda|org\\.lwjgl|org\\.bytedeco\\.(cuda|javacpp))\\.");
+
   private Frameworks() {}
 
   private static void list(Owner owner, String packages) {
@@ -59,6 +63,11 @@ public final class Frameworks {
     return owner == null || (owner != Owner.JDK && PROGRAMS.matcher(className).find())
         ? Owner.USER
         : owner;
+  }
+
+  /** Whether a framework's class leaves the choice of each GPU call to its caller. */
+  public static boolean isBinding(String className) {
+    return BINDINGS.matcher(className).lookingAt();
   }
 
   static String packageOf(String className) {
