@@ -53,9 +53,8 @@ class ReportTest {
     assertThat(seen.get("images").asInt() + seen.get("requests").asInt()).isZero();
     assertThat(String.join("\n", texts(seen.get("caveats"))))
         .contains("simulated", "Lost 7 records");
-    assertThat(texts(seen.get("findings")))
-        .hasSize(2)
-        .allMatch(title -> title.contains("hipSetDevice failed"));
+    // Once in each of the two JVMs.
+    assertThat(texts(seen.get("findings"))).containsExactly("1. hipSetDevice failed" + "2x");
     assertThat(texts(seen.get("flame"))).contains(names.getLast() + "\n10 ms, 33.1% of GPU time");
     assertThat(seen.get("zoomedBoxes").asInt()).isLessThan(seen.get("flame").size());
     assertThat(String.join("\n", texts(seen.get("timeline"))))

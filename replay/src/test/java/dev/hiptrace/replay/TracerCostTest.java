@@ -87,4 +87,20 @@ class TracerCostTest {
         .doesNotContain("records missing");
     assertThat(Output.of("diff", "--fail-over", "1", folder, folder).exitCode()).isZero();
   }
+
+  @Test
+  void queriesThatWereGivenUpAtSeveralTimesAreOneCaveat() throws IOException {
+    String words = " s on, these queries are not followed, as each was called over 10 times: ";
+    try (Recording app = new Recording(folder)) {
+      app.trace.define(DefinitionKind.NOTICE, 0, 0, "from 1.000" + words + "cudaGetDevice");
+      app.trace.define(DefinitionKind.NOTICE, 0, 0, "something else");
+      app.trace.define(DefinitionKind.NOTICE, 0, 0, "from 2.500" + words + "cuCtxGetCurrent");
+      app.malloc(1);
+    }
+
+    assertThat(Output.ok("summary", folder).out().lines().filter(line -> line.startsWith("Notice")))
+        .containsExactly(
+            "Notice: from 1.000" + words + "cudaGetDevice; from 2.500 s on, cuCtxGetCurrent",
+            "Notice: something else");
+  }
 }

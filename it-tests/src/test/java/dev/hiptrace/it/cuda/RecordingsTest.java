@@ -70,6 +70,7 @@ class RecordingsTest {
 
     TorchTraces.assertUsersLinesWithBackwardUnderItsCall(run);
     TorchTraces.assertARowForEachOperator(run);
+    TorchTraces.assertAPoolAndNoLeak(run);
     assertThat(Build.hiptrace("summary", folder).succeeded().stdout())
         .containsPattern("100\\.0% +com\\.acme\\.torch\\.Training\\.step:\\d+")
         .contains("Tensor.backward", "inferred for native workers", "Tracing added about")

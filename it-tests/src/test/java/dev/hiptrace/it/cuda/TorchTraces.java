@@ -50,6 +50,12 @@ final class TorchTraces {
     assertThat(underBackward).isGreaterThanOrEqualTo(99);
   }
 
+  static void assertAPoolAndNoLeak(Recorded run) {
+    assertThat(Build.hiptrace("findings", "--all", run.trace().folder()).succeeded().stdout())
+        .contains("[framework-pool]")
+        .doesNotContain("[leaked-", "[growing-memory]");
+  }
+
   static void assertGraphHasTheModelsLines(Recorded run) {
     List<GpuOp> ops = run.all(GpuOp.class).stream().filter(GpuOp::inGraph).toList();
     Map<String, Long> byLine = GpuHost.count(ops, TorchTraces::lineOfModel);

@@ -54,6 +54,7 @@ public final class Faults {
       case "allocation-churn" -> churn();
       case "repeated-module-load" -> moduleLoads();
       case "leaked-buffer", "leaked-stream", "leaked-event" -> leak(rule);
+      case "growing-memory" -> grow();
       case "paused-before-free" -> pausedBeforeFree();
       case "thread-paused-for-free" -> threadPausedForFree();
       case "read-backs" -> readBacks();
@@ -151,6 +152,17 @@ public final class Faults {
         kernel = Hip.kernel("EmptyKernel"); // repeated-module-load
       }
       Hip.launch(kernel, 0);
+    }
+    Hip.call("hipDeviceSynchronize");
+  }
+
+  private void grow() throws InterruptedException {
+    for (int i = 0; i < 220; i++) {
+      long buffer = Hip.create("hipMalloc", 64); // growing-memory
+      Thread.sleep(10);
+      if (!faulty) {
+        Hip.call("hipFree", buffer);
+      }
     }
     Hip.call("hipDeviceSynchronize");
   }

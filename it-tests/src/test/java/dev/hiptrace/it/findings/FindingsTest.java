@@ -63,6 +63,7 @@ class FindingsTest {
         "tiny-copies",
         "allocation-churn",
         "repeated-module-load",
+        "growing-memory",
         "leaked-buffer",
         "leaked-stream",
         "leaked-event",

@@ -32,15 +32,15 @@ public final class Findings {
   private static final long USUAL_MEMORY_BYTES = 16L << 30;
 
   /** These come before all others, whatever is at stake. */
-  private static final List<String> FIRST_RULES = List.of(FailedCalls.RULE);
+  private static final List<String> FIRST_RULES = List.of(FailedCalls.RULE, Leftovers.GROWING);
 
   private record Ranked(Finding finding, int tier, double share) {}
 
   private Findings() {}
 
   /**
-   * Failed calls come first and start-up last. The rest go by their share of the run's time or of a
-   * GPU's memory.
+   * Failed calls and growth come first, start-up and pools last. The rest go by their share of the
+   * run's time or of a GPU's memory.
    */
   public static List<Finding> of(Job job, List<Jvm> jvms) {
     Map<List<Object>, List<Problem>> problems = new LinkedHashMap<>();
@@ -65,7 +65,8 @@ public final class Findings {
   private static Ranked rank(List<Problem> instances, Job job) {
     Finding finding = Problem.findingOf(instances);
     int first = FIRST_RULES.indexOf(finding.rule());
-    int tier = first >= 0 ? first : FIRST_RULES.size() + (finding.startUp() == null ? 0 : 1);
+    int later = finding.rule().equals(Leftovers.POOL) ? 2 : finding.startUp() == null ? 0 : 1;
+    int tier = first >= 0 ? first : FIRST_RULES.size() + later;
     return new Ranked(finding, tier, share(finding, job, instances.get(0).jvm()));
   }
 
@@ -95,7 +96,6 @@ public final class Findings {
   }
 
   private static double share(Finding finding, Job job, Jvm jvm) {
-
     if (finding.timeNs() != null) {
       return finding.timeNs().doubleValue() / (double) Math.max(1, job.durationNs());
     }

@@ -24,6 +24,7 @@ final class Lifetimes implements Rule, Resources.Listener {
   private record Remade(Kind kind, GpuApi api) {}
 
   private final Resources resources = new Resources(this);
+  private final Leftovers leftovers = new Leftovers();
   private final Sites<Remade> remade = new Sites<>();
 
   /** For each path, what it cost to release those of its resources that are not yet made again. */
@@ -35,10 +36,14 @@ final class Lifetimes implements Rule, Resources.Listener {
   @Override
   public void observe(ApiCall call) {
     resources.add(call);
+    if (call.awaitsOp()) {
+      leftovers.noteWork(call.beginNs());
+    }
   }
 
   @Override
   public void created(Resource resource) {
+    leftovers.noteWork(resource.createdNs());
     Deque<Long> spare = releaseCosts.get(resource.origin());
     if (spare != null && !spare.isEmpty()) {
       spareCount--;
@@ -53,6 +58,7 @@ final class Lifetimes implements Rule, Resources.Listener {
 
   @Override
   public void released(Resource resource, long timeNs, long costNs) {
+    leftovers.noteRelease(resource, timeNs);
     // Events are cheap, and stream-ordered allocations come from a pool already.
     boolean cheap = resource.kind() == Kind.EVENT || resource.isStreamOrdered();
     forgotSpare |= !cheap && spareCount == MAX_SPARE;
@@ -70,18 +76,13 @@ final class Lifetimes implements Rule, Resources.Listener {
           .noteLimit(
               "There were too many releases to follow: allocation churn may be understated.");
     }
-    Sites<Kind> leaked = new Sites<>();
-    if (resources.isExact()) {
-      resources.unreleased().stream()
-          .filter(resource -> jvm.coverage().hasAllCallsSince(resource.createdNs()))
-          .forEach(
-              resource -> leaked.add(resource.origin(), resource.kind(), 1, 0, resource.bytes()));
-    }
     return Stream.concat(
             remade.byCaller(jvm).stream()
                 .filter(site -> site.count() >= MIN_REMADE)
                 .map(Lifetimes::churn),
-            leaked.byCaller(jvm).stream().map(Lifetimes::leak))
+            leftovers
+                .conclude(jvm, resources.isExact() ? resources.unreleased() : List.of())
+                .stream())
         .toList();
   }
 
@@ -103,18 +104,5 @@ final class Lifetimes implements Rule, Resources.Listener {
                 : "Make it once, outside the loop, and reuse it.")
         .inFramework(
             "Turn on the framework's memory pool, or reuse its arrays and sessions from step to step.");
-  }
-
-  private static Problem leak(Sites.Site<Kind> site) {
-    String noun = Text.words(site.key());
-    String size = site.bytes() == 0 ? "" : ", " + Units.bytes(site.bytes()) + " in all";
-    return site.aboutMemory(
-        "leaked-" + noun.substring(noun.indexOf(' ') + 1),
-        "Leaked " + noun + (site.count() == 1 ? "" : "s"),
-        "Made here and not released before the JVM exited: "
-            + Units.count(site.count(), noun)
-            + size
-            + ".",
-        "Release each in a finally block or a close method; the garbage collector does not.");
   }
 }

@@ -130,15 +130,20 @@ public final class Coverage {
     return recordsOps() && isWhole();
   }
 
-  /** Whether every call from this time until the process's orderly end is in the trace. */
-  public boolean hasAllCallsSince(long timeNs) {
+  /** Whether every call from this time until tracing last stopped, or until now, is there. */
+  public boolean hasAllCallsFrom(long timeNs) {
     return hasAllCalls()
-        && trace.state() == Trace.State.FINISHED
-        && losses.stream().noneMatch(lost -> lost.cause() == Lost.Cause.CUT_SHORT)
-        && isSet("tracedToExit")
         && !windows.isEmpty()
         && timeNs >= windows.lastKey()
         && timeNs > agedUntilNs;
+  }
+
+  /** Whether every call from this time until the process's orderly end is in the trace. */
+  public boolean hasAllCallsSince(long timeNs) {
+    return hasAllCallsFrom(timeNs)
+        && trace.state() == Trace.State.FINISHED
+        && losses.stream().noneMatch(lost -> lost.cause() == Lost.Cause.CUT_SHORT)
+        && isSet("tracedToExit");
   }
 
   private boolean isSet(String property) {
@@ -194,7 +199,7 @@ public final class Coverage {
       caveats.add("Some threads were paused while others were traced.");
     }
     caveats.addAll(limitsReached);
-    notices.forEach(notice -> caveats.add("Notice: " + notice));
+    caveats.addAll(NoticeLines.of(notices));
     return caveats;
   }
 
