@@ -21,9 +21,18 @@ record Peer(String name) {
   }
 
   void expect(long calls, long kernels) throws Throwable {
-    if (!name.isEmpty()
-        && (call("calls", JAVA_LONG) < calls || call("kernels", JAVA_LONG) != kernels)) {
-      throw new AssertionError(name + " missed calls or kernels");
+    if (name.isEmpty()) {
+      return;
+    }
+    // HIP reports an op on a thread of its own, maybe after a sync has returned.
+    for (int ms = 0; ms < 5000 && call("kernels", JAVA_LONG) < kernels; ms++) {
+      Thread.sleep(1);
+    }
+    if (call("calls", JAVA_LONG) < calls || call("kernels", JAVA_LONG) != kernels) {
+      throw new AssertionError(
+          "%s saw %d of %d calls and %d of %d kernels"
+              .formatted(
+                  name, call("calls", JAVA_LONG), calls, call("kernels", JAVA_LONG), kernels));
     }
   }
 
