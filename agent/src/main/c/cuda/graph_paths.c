@@ -21,7 +21,7 @@ static SpinLock lock;
 static Node nodes[SETS][WAYS];
 static uint32_t added_count;
 static atomic_bool has_evicted, was_updated;
-static __thread bool is_copying;
+static __thread bool is_copying __attribute__((tls_model("initial-exec")));
 
 /* An id is the graph's number and then the node's. A graph's nodes get neighbouring sets, so they touch few pages. */
 static Node* set_of(uint64_t id) { return nodes[(hash_mix(0, id >> 32) + (uint32_t)id) % SETS]; }
