@@ -48,7 +48,7 @@ class OtherJavasTest {
   private static Output on(Path java, Object... arguments) {
     return Output.of(
         Stream.concat(
-                Stream.of("env", "JAVA_HOME=" + java, Samples.QUICK_START, HIPTRACE),
+                Stream.of("env", "JAVA_HOME=" + java, Build.QUICK_START, HIPTRACE),
                 Stream.of(arguments))
             .toArray());
   }

@@ -22,9 +22,6 @@ final class Samples {
       "void at::native::vectorized_elementwise_kernel<4, at::native::FillFunctor<float>,"
           + " std::array<char*, 1ul> >(int, at::native::FillFunctor<float>, std::array<char*, 1ul>)";
 
-  /** For the command's environment: these traces are too small to gain from the JIT. */
-  static final String QUICK_START = "HIPTRACE_JAVA_OPTS=-XX:TieredStopAtLevel=1";
-
   private Samples() {}
 
   /**

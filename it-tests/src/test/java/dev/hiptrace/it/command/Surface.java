@@ -199,7 +199,7 @@ public final class Surface {
   /** Runs the command, on the simulator if it needs a device. Spaces separate the arguments. */
   static Output hiptrace(String arguments) {
     List<Object> command =
-        new ArrayList<>(List.of("env", "JAVA_HOME=" + Build.JDK, Samples.QUICK_START));
+        new ArrayList<>(List.of("env", "JAVA_HOME=" + Build.JDK, Build.QUICK_START));
     if (arguments.matches("(topology|bandwidth|latency).*")) {
       command.addAll(
           List.of(

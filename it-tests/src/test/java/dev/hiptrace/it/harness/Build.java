@@ -14,6 +14,9 @@ import java.util.stream.IntStream;
 
 /** What {@code ./dev build} has made, and native code that tests need, built on first use. */
 public final class Build {
+  /** A test's runs of the command are too short to repay the second compiler. */
+  public static final String QUICK_START = "HIPTRACE_JAVA_OPTS=-XX:TieredStopAtLevel=1";
+
   public static final Path ROOT =
       Path.of(System.getProperty("hiptrace.root", "..")).toAbsolutePath().normalize();
   public static final Path DIST = ROOT.resolve("target/hiptrace");
@@ -33,7 +36,8 @@ public final class Build {
 
   /** Runs the {@code hiptrace} command. */
   public static Output hiptrace(Object... arguments) {
-    List<Object> command = new ArrayList<>(List.of(DIST.resolve("bin/hiptrace")));
+    List<Object> command =
+        new ArrayList<>(List.of("env", QUICK_START, DIST.resolve("bin/hiptrace")));
     command.addAll(List.of(arguments));
     return Output.of(command.toArray());
   }
