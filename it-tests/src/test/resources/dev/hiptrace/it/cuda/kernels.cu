@@ -32,8 +32,6 @@ __global__ void relu(float* data) {
   *value = fmaxf(*value, 0);
 }
 
-__global__ void normalizeRow(float* data, long offset) { data[offset + blockIdx.x * blockDim.x + threadIdx.x] *= 0.5f; }
-
 int launchThree() {
   nvtxRangePushA("native step");
   nothing<<<2, 32>>>();
