@@ -27,11 +27,6 @@ __global__ void polish(float* data, long rounds) {
   *value = x;
 }
 
-__global__ void relu(float* data) {
-  float* value = data + blockIdx.x * blockDim.x + threadIdx.x;
-  *value = fmaxf(*value, 0);
-}
-
 int launchThree() {
   nvtxRangePushA("native step");
   nothing<<<2, 32>>>();
