@@ -14,6 +14,9 @@ typedef struct {
   uint64_t buffer_chunks;
   uint64_t gc_pauses;
   uint64_t pc_sampling;
+  uint64_t samples;
+  uint64_t counters;
+  uint64_t sync_launches;
   /* Null unless the user named one. */
   const char* cupti_path;
 } Settings;

@@ -63,6 +63,11 @@ public final class ApiCall extends ThreadRecord {
     return signature.name();
   }
 
+  /** Whether the agent waited for this launch, as {@code syncLaunches=on} asks, and that failed. */
+  public boolean faulted() {
+    return has(Flag.FAULTED);
+  }
+
   /** The name of the function's runtime, as in {@link Trace#runtimes}. */
   public Optional<String> runtime() {
     return Optional.ofNullable(signature.runtime());

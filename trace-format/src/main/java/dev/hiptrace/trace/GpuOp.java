@@ -138,14 +138,19 @@ public final class GpuOp extends ThreadRecord {
     return dimensions(Field.OP_BLOCK);
   }
 
-  /** A kernel's shared memory for each block: on CUDA all of it, on HIP the dynamic part. */
+  /** A kernel's shared memory for each block. On HIP, version 1 has only the dynamic part. */
   public OptionalLong sharedBytes() {
     return when(fields[Field.OP_GRID] != 0, fields[Field.OP_SHARED_BYTES]);
   }
 
-  /** A kernel's registers for each thread, on CUDA. */
+  /** A kernel's registers for each thread. */
   public OptionalLong registers() {
     return when(fields[Field.OP_REGISTERS] != 0, fields[Field.OP_REGISTERS]);
+  }
+
+  /** How many of a kernel's blocks one compute unit of its device can hold at once. */
+  public OptionalLong blocksPerUnit() {
+    return when(fields[Field.OP_BLOCKS_PER_UNIT] > 0, fields[Field.OP_BLOCKS_PER_UNIT]);
   }
 
   private OptionalInt deviceAtEnd(int field, Direction withHost) {

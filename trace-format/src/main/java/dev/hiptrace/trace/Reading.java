@@ -1,6 +1,7 @@
 package dev.hiptrace.trace;
 
 import dev.hiptrace.trace.encoding.ChunkWord;
+import dev.hiptrace.trace.encoding.DeviceEvent;
 import dev.hiptrace.trace.encoding.Field;
 import dev.hiptrace.trace.encoding.Layout;
 import dev.hiptrace.trace.encoding.Piece;
@@ -231,7 +232,22 @@ final class Reading implements Closeable {
               : null;
       case WINDOW -> new Window(fields, definitions);
       case PC_SAMPLE -> new PcSample(fields, definitions);
+      case HOST_SAMPLE ->
+          isIn(HostSample.STATES, fields[Field.HOST_STATE])
+              ? new HostSample(fields, definitions)
+              : null;
+      case DEVICE_EVENT -> toDeviceEvent(fields);
     };
+  }
+
+  private @Nullable TimedRecord toDeviceEvent(long[] fields) {
+    if (fields[Field.EVENT_KIND] == DeviceEvent.COUNTERS.ordinal()) {
+      return new CounterSample(fields, definitions);
+    }
+    boolean isMigration =
+        fields[Field.EVENT_KIND] == DeviceEvent.MIGRATION.ordinal()
+            && isIn(Migration.KINDS, fields[Field.MIGRATION_KIND]);
+    return isMigration ? new Migration(fields, definitions) : null;
   }
 
   private static boolean isIn(List<?> constants, long ordinal) {

@@ -1,5 +1,7 @@
 package dev.hiptrace.trace;
 
+import static java.util.Map.entry;
+
 import dev.hiptrace.trace.encoding.Layout;
 import dev.hiptrace.trace.encoding.StatusWord;
 import java.io.IOException;
@@ -18,27 +20,38 @@ import java.util.function.Consumer;
 final class Status {
   private static final Map<StatusWord, String> LEFT_OUT =
       new EnumMap<>(
-          Map.of(
-              StatusWord.LEFT_OUT_NAMES,
-              "names of kernels, files and functions, and notices, left out of a full table",
-              StatusWord.LEFT_OUT_PATHS,
-              "frames and paths left out of a full table",
-              StatusWord.LEFT_OUT_NESTINGS,
-              "nestings of ranges left out of a full table",
-              StatusWord.LEFT_OUT_NOTICES,
-              "notices left out after too many others",
-              StatusWord.LEFT_OUT_PUSHED_RANGES,
-              "ranges left out because too many were open on their thread",
-              StatusWord.LEFT_OUT_STARTED_RANGES,
-              "started ranges left out because too many were open, or their id was in use",
-              StatusWord.LEFT_OUT_EXTERNAL_IDS,
-              "external ids left out because too many were pushed on their thread",
-              StatusWord.LEFT_OUT_NVTX_STRINGS,
-              "registered NVTX strings left out of a full table",
-              StatusWord.LEFT_OUT_PAUSED_THREADS,
-              "pauses and resumes of single threads ignored because there were too many",
-              StatusWord.LEFT_OUT_ALLOCATIONS,
-              "allocations left out of the full map that tells which way a copy goes"));
+          Map.ofEntries(
+              entry(
+                  StatusWord.LEFT_OUT_NAMES,
+                  "names of kernels, files and functions, and notices, left out of a full table"),
+              entry(StatusWord.LEFT_OUT_PATHS, "frames and paths left out of a full table"),
+              entry(StatusWord.LEFT_OUT_NESTINGS, "nestings of ranges left out of a full table"),
+              entry(StatusWord.LEFT_OUT_NOTICES, "notices left out after too many others"),
+              entry(
+                  StatusWord.LEFT_OUT_PUSHED_RANGES,
+                  "ranges left out because too many were open on their thread"),
+              entry(
+                  StatusWord.LEFT_OUT_STARTED_RANGES,
+                  "started ranges left out because too many were open, or their id was in use"),
+              entry(
+                  StatusWord.LEFT_OUT_EXTERNAL_IDS,
+                  "external ids left out because too many were pushed on their thread"),
+              entry(
+                  StatusWord.LEFT_OUT_NVTX_STRINGS,
+                  "registered NVTX strings left out of a full table"),
+              entry(
+                  StatusWord.LEFT_OUT_PAUSED_THREADS,
+                  "pauses and resumes of single threads ignored because there were too many"),
+              entry(
+                  StatusWord.LEFT_OUT_ALLOCATIONS,
+                  "allocations left out of the full map that tells which way a copy goes"),
+              entry(StatusWord.LEFT_OUT_SAMPLES, "samples of host threads left out at a limit"),
+              entry(
+                  StatusWord.LEFT_OUT_SAMPLE_PATHS,
+                  "frames and paths of host samples left out of a full table"),
+              entry(
+                  StatusWord.LEFT_OUT_COUNTER_SAMPLES,
+                  "samples of GPU counters left out because they were not collected in time")));
 
   private final ByteBuffer words;
   private final boolean writerAlive;

@@ -5,15 +5,11 @@ import dev.hiptrace.trace.encoding.Flag;
 import dev.hiptrace.trace.encoding.Layout;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.OptionalLong;
 
 /** A record that some thread caused. For GPU work, that is the thread that launched it. */
 public abstract sealed class ThreadRecord extends TimedRecord
-    permits ApiCall, GpuOp, TimedRange, Mark, PcSample, UnfinishedCall {
-  /** More can only be damage, and analyses keep a table for each device. */
-  private static final int MAX_DEVICES = 1024;
-
+    permits ApiCall, GpuOp, TimedRange, Mark, PcSample, HostSample, UnfinishedCall {
   ThreadRecord(long[] fields, Definitions definitions) {
     super(fields, definitions);
   }
@@ -83,13 +79,6 @@ public abstract sealed class ThreadRecord extends TimedRecord
    */
   public final List<String> ranges() {
     return definitions.ranges(fields[Field.RANGES]);
-  }
-
-  final OptionalInt deviceField() {
-    long device = fields[Field.DEVICE];
-    return device > 0 && device <= MAX_DEVICES
-        ? OptionalInt.of((int) device - 1)
-        : OptionalInt.empty();
   }
 
   final Optional<Boolean> pageableField() {

@@ -3,11 +3,15 @@ package dev.hiptrace.trace;
 import dev.hiptrace.trace.encoding.Field;
 import dev.hiptrace.trace.encoding.Flag;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.OptionalLong;
 
 /** A record with a place in time. */
 public abstract sealed class TimedRecord implements TraceRecord
-    permits ThreadRecord, JvmPause, Window {
+    permits ThreadRecord, JvmPause, Window, CounterSample, Migration {
+  /** More can only be damage, and analyses keep a table for each device. */
+  private static final int MAX_DEVICES = 1024;
+
   final long[] fields;
   final Definitions definitions;
 
@@ -32,6 +36,13 @@ public abstract sealed class TimedRecord implements TraceRecord
 
   final Optional<String> text(int field) {
     return Optional.ofNullable(definitions.text(fields[field]));
+  }
+
+  final OptionalInt deviceField() {
+    long device = fields[Field.DEVICE];
+    return device > 0 && device <= MAX_DEVICES
+        ? OptionalInt.of((int) device - 1)
+        : OptionalInt.empty();
   }
 
   static OptionalLong when(boolean known, long value) {

@@ -120,7 +120,10 @@ final class OptionValues {
     return oneOf(name, values.getOrDefault(name, choices[0]), Arrays.asList(choices));
   }
 
-  boolean flag(String name) throws OptionException {
+  boolean flag(String name, boolean byDefault) throws OptionException {
+    if (!values.containsKey(name)) {
+      return byDefault;
+    }
     return Arrays.asList("on", "true", "yes", "1")
         .contains(choice(name, "off", "on", "false", "true", "no", "yes", "0", "1"));
   }

@@ -29,6 +29,10 @@ public final class Options {
           "maxSize",
           "jvmEvents",
           "pcSampling",
+          "samples",
+          "counters",
+          "syncLaunches",
+          "propagate",
           "cupti");
   private static final List<String> LISTS = Arrays.asList("include", "exclude", "domains", "api");
 
@@ -58,6 +62,10 @@ public final class Options {
   public final long maxBytes;
   public final String jvmEvents;
   public final boolean pcSampling;
+  public final boolean samples;
+  public final boolean counters;
+  public final boolean syncLaunches;
+  public final boolean propagate;
   public final @Nullable Path cupti;
 
   public Options(String text) throws OptionException {
@@ -81,7 +89,11 @@ public final class Options {
     bufferBytes = values.bytes("bufferSize", 64L << 20, 1, 1 << 10);
     maxBytes = values.bytes("maxSize", 2L << 30, 8, 1 << 26);
     jvmEvents = values.choice("jvmEvents", "gc", "jfr", "off");
-    pcSampling = values.flag("pcSampling");
+    pcSampling = values.flag("pcSampling", false);
+    samples = values.flag("samples", true);
+    counters = values.flag("counters", false);
+    syncLaunches = values.flag("syncLaunches", false);
+    propagate = values.flag("propagate", true);
     cupti = values.path("cupti");
 
     if (periodNs > 0 && (durationNs == 0 || durationNs >= periodNs)) {

@@ -168,7 +168,10 @@ final class NativeProbe implements Probe {
       word(options.waitWhenFull),
       options.bufferBytes / Layout.CHUNK_BYTES,
       word(!options.jvmEvents.equals("off")),
-      word(options.pcSampling)
+      word(options.pcSampling),
+      word(records && options.samples),
+      word(records && options.counters),
+      word(records && options.syncLaunches)
     };
     return structure(members, new byte[0]);
   }

@@ -5,11 +5,15 @@ import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hiptrace.trace.ApiCall;
+import dev.hiptrace.trace.CounterSample;
 import dev.hiptrace.trace.Direction;
 import dev.hiptrace.trace.GpuOp;
+import dev.hiptrace.trace.HostSample;
 import dev.hiptrace.trace.JvmPause;
+import dev.hiptrace.trace.Migration;
 import dev.hiptrace.trace.encoding.ChunkWord;
 import dev.hiptrace.trace.encoding.DefinitionKind;
+import dev.hiptrace.trace.encoding.DeviceEvent;
 import dev.hiptrace.trace.encoding.Field;
 import dev.hiptrace.trace.encoding.Flag;
 import dev.hiptrace.trace.encoding.Layout;
@@ -94,6 +98,10 @@ class ProbeFormatTest {
     assertThat(inC("DEFINITION_")).isEqualTo(codes(DefinitionKind.values(), i -> i));
     assertThat(inC("OP_")).isEqualTo(codes(GpuOp.Kind.values(), i -> i));
     assertThat(inC("PAUSE_")).isEqualTo(codes(JvmPause.Cause.values(), i -> i));
+    assertThat(inC("HOST_")).isEqualTo(codes(HostSample.State.values(), i -> i));
+    assertThat(inC("EVENT_")).isEqualTo(codes(DeviceEvent.values(), i -> i));
+    assertThat(inC("UNIT_")).isEqualTo(codes(CounterSample.Unit.values(), i -> i));
+    assertThat(inC("MIGRATION_")).isEqualTo(codes(Migration.Kind.values(), i -> i));
     assertThat(inC("CATEGORY_")).isEqualTo(codes(ApiCall.Category.values(), i -> i));
     assertThat(inC("TYPE_")).isEqualTo(codes(ParameterType.values(), i -> i));
     assertThat(inC("DIRECTION_")).isEqualTo(codes(Direction.values(), i -> i + 1));

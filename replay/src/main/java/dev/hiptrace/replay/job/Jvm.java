@@ -2,6 +2,7 @@ package dev.hiptrace.replay.job;
 
 import dev.hiptrace.replay.terminal.Progress;
 import dev.hiptrace.replay.text.KernelLabels;
+import dev.hiptrace.trace.HostSample;
 import dev.hiptrace.trace.ThreadRecord;
 import dev.hiptrace.trace.Trace;
 import dev.hiptrace.trace.TraceRecord;
@@ -81,7 +82,8 @@ public final class Jvm {
   }
 
   void observe(TraceRecord record) {
-    if (observed) {
+    // A sample says nothing about which code leads to a GPU.
+    if (observed || record instanceof HostSample) {
       return;
     }
     if (record instanceof ThreadRecord caused) {

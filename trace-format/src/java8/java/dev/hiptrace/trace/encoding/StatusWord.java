@@ -40,7 +40,10 @@ public enum StatusWord {
   LEFT_OUT_PAUSED_THREADS,
   LEFT_OUT_ALLOCATIONS,
   /** Ops that the runtime reported as ending before they began. */
-  OPS_WITHOUT_DURATION;
+  OPS_WITHOUT_DURATION,
+  LEFT_OUT_SAMPLES,
+  LEFT_OUT_SAMPLE_PATHS,
+  LEFT_OUT_COUNTER_SAMPLES;
 
   public int offset() {
     return ordinal() * Long.BYTES;

@@ -51,6 +51,8 @@ public final class Field {
   /** The path of the call that put the op into its graph. */
   public static final int OP_CAPTURE_PATH = 27;
 
+  public static final int OP_BLOCKS_PER_UNIT = 28;
+
   public static final int RANGE_GROUP = 12;
 
   public static final int PAUSE_CAUSE = 12;
@@ -58,6 +60,21 @@ public final class Field {
   public static final int SAMPLE_OFFSET = 12;
   public static final int SAMPLE_STALL_REASON = 13;
   public static final int SAMPLE_COUNT = 14;
+
+  public static final int HOST_STATE = 12;
+  public static final int HOST_WEIGHT_NS = 13;
+
+  public static final int EVENT_KIND = 12;
+
+  /** Six fields, one for each {@code CounterSample.Unit}, in ten-thousandths of its peak. */
+  public static final int COUNTER_SHARES = 13;
+
+  public static final int COUNTER_PCIE_READ_BYTES = 19;
+  public static final int COUNTER_PCIE_WRITE_BYTES = 20;
+
+  public static final int MIGRATION_KIND = 21;
+  public static final int MIGRATION_BYTES = 22;
+  public static final int MIGRATION_FAULTS = 23;
 
   private Field() {}
 }

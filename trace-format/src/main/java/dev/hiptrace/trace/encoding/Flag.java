@@ -18,7 +18,11 @@ public enum Flag {
   FOR_WAITING_THREAD,
   /** This thread is not Java's, and several Java threads could have asked for its work. */
   SEVERAL_WAITING_THREADS,
-  CAPTURE_PATH_EXACT;
+  CAPTURE_PATH_EXACT,
+  /** The agent waited for this launch, and the wait failed. */
+  FAULTED,
+  /** The sampled thread has called a GPU runtime. */
+  FEEDS_GPU;
 
   public long bit() {
     return 1L << ordinal();

@@ -7,5 +7,8 @@ public enum RecordKind {
   MARK,
   JVM_PAUSE,
   WINDOW,
-  PC_SAMPLE
+  PC_SAMPLE,
+  HOST_SAMPLE,
+  /** What a device reported of itself; {@link DeviceEvent} says which. */
+  DEVICE_EVENT
 }
