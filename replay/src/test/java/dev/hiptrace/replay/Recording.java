@@ -2,9 +2,12 @@ package dev.hiptrace.replay;
 
 import dev.hiptrace.trace.Direction;
 import dev.hiptrace.trace.GpuOp;
+import dev.hiptrace.trace.HostSample;
 import dev.hiptrace.trace.JvmPause;
+import dev.hiptrace.trace.Migration;
 import dev.hiptrace.trace.TraceBuilder;
 import dev.hiptrace.trace.encoding.DefinitionKind;
+import dev.hiptrace.trace.encoding.DeviceEvent;
 import dev.hiptrace.trace.encoding.Field;
 import dev.hiptrace.trace.encoding.Flag;
 import dev.hiptrace.trace.encoding.RecordKind;
@@ -27,6 +30,9 @@ public final class Recording implements AutoCloseable {
   /** Each call takes this long unless it waits. */
   public static final long CALL_NS = 2 * US;
 
+  /** A sample of a device's counters lasts this long. */
+  public static final long COUNTER_NS = 200 * US;
+
   public final TraceBuilder trace;
   private final Map<String, Long> signatures = new HashMap<>();
   private final Map<String, Long> names = new HashMap<>();
@@ -36,22 +42,38 @@ public final class Recording implements AutoCloseable {
   private long correlationId;
   private long nextHandle = 0x7f00_0000_0000L;
   private long stream;
+  private long[] shape = {8, 2, 1, 64, 1, 1};
+  private long blocksPerUnit;
+  private long registers;
+  private long sharedBytes;
   private String launchSignature = "hipModuleLaunchKernel launch stream:stream";
 
   public Recording(Path folder) throws IOException {
     this(folder, 42);
   }
 
-  public Recording(Path folder, long pid) throws IOException {
+  /** Device 0 gets these properties too, as keys and values. */
+  public Recording(Path folder, long pid, String... deviceProperties) throws IOException {
     trace = new TraceBuilder(folder, pid);
     trace.status(StatusWord.START_NS, START_NS);
     trace.status(StatusWord.WINDOW_BEGIN_NS, START_NS);
     trace.properties(DefinitionKind.PROCESS, "tracedToExit", "true");
+    Stream<String> usual =
+        Stream.of("ordinal", "0", "name", "Test GPU", "memoryBytes", "" + (1L << 34));
     trace.properties(
-        DefinitionKind.DEVICE, "ordinal", "0", "name", "Test GPU", "memoryBytes", "" + (1L << 34));
+        DefinitionKind.DEVICE,
+        Stream.concat(usual, Stream.of(deviceProperties)).toArray(String[]::new));
     context = trace.fields(0, 0, 0);
     device(0);
     at("app.Main.main:3");
+  }
+
+  /** On a GPU with 100 units of 2,048 threads, warps of 32, and DRAM of 2,000 GB/s. */
+  public static Recording onKnownGpu(Path folder, long pid) throws IOException {
+    String properties =
+        "pciAddress 0000:17:00.0 computeUnits 100 warpSize 32 threadsPerUnit 2048"
+            + " dramBytesPerSecond 2000000000000";
+    return new Recording(folder, pid, properties.split(" ", -1));
   }
 
   public Recording simulated() {
@@ -98,6 +120,20 @@ public final class Recording implements AutoCloseable {
 
   public Recording stream(long handle) {
     stream = handle;
+    return this;
+  }
+
+  /** Of later launches. */
+  public Recording shape(long blocks, long blockThreads, long blocksPerUnit) {
+    shape = new long[] {blocks, 1, 1, blockThreads, 1, 1};
+    this.blocksPerUnit = blocksPerUnit;
+    return this;
+  }
+
+  /** Of later launches. */
+  public Recording using(long registers, long sharedBytes) {
+    this.registers = registers;
+    this.sharedBytes = sharedBytes;
     return this;
   }
 
@@ -180,7 +216,10 @@ public final class Recording implements AutoCloseable {
 
   public void launch(String kernel, long durationNs) {
     long[] op = op(launchOnly(kernel), launchSignature, GpuOp.Kind.KERNEL, durationNs);
-    System.arraycopy(new long[] {8, 2, 1, 64, 1, 1}, 0, op, Field.OP_GRID, 6);
+    System.arraycopy(shape, 0, op, Field.OP_GRID, shape.length);
+    op[Field.OP_BLOCKS_PER_UNIT] = blocksPerUnit;
+    op[Field.OP_REGISTERS] = registers;
+    op[Field.OP_SHARED_BYTES] = sharedBytes;
     trace.add(RecordKind.OP, op);
   }
 
@@ -260,6 +299,64 @@ public final class Recording implements AutoCloseable {
     fields[Field.PAUSE_CAUSE] = cause.ordinal();
     trace.add(RecordKind.JVM_PAUSE, fields);
     nowNs += durationNs;
+  }
+
+  /** The current thread, which feeds a GPU, spends this long at the current path. */
+  public void spend(HostSample.State state, long durationNs) {
+    nowNs += durationNs;
+    sample(state, durationNs, _ -> {});
+  }
+
+  /** As {@link #spend}, waiting for a lock of this class. */
+  public void block(HostSample.State state, String lock, long durationNs) {
+    nowNs += durationNs;
+    sample(state, durationNs, fields -> fields[Field.NAME] = name(lock));
+  }
+
+  /** Samples the current thread now, for the time before. No time passes. */
+  public void sample(HostSample.State state, long weightNs, Consumer<long[]> details) {
+    long[] fields = fields(nowNs, 0);
+    fields[Field.FLAGS] |= Flag.FEEDS_GPU.bit();
+    fields[Field.HOST_STATE] = state.ordinal();
+    fields[Field.HOST_WEIGHT_NS] = weightNs;
+    details.accept(fields);
+    trace.add(RecordKind.HOST_SAMPLE, fields);
+  }
+
+  /**
+   * Samples the current device's counters, without a break, over this time. The percentages are in
+   * the order of {@code CounterSample.Unit}. Each sample has 2,000 bytes read over PCIe and 1,000
+   * written.
+   */
+  public void counters(long beginNs, long endNs, int... percentages) {
+    for (long ns = beginNs; ns + COUNTER_NS <= endNs; ns += COUNTER_NS) {
+      long[] fields = deviceEvent(DeviceEvent.COUNTERS, ns, COUNTER_NS);
+      for (int i = 0; i < percentages.length; i++) {
+        fields[Field.COUNTER_SHARES + i] = 100L * percentages[i];
+      }
+      fields[Field.COUNTER_PCIE_READ_BYTES] = 2000;
+      fields[Field.COUNTER_PCIE_WRITE_BYTES] = 1000;
+      trace.add(RecordKind.DEVICE_EVENT, fields);
+    }
+  }
+
+  /** On the current device. No time passes. */
+  public void migration(
+      Migration.Kind kind, long beginNs, long durationNs, long bytes, long faults) {
+    long[] fields = deviceEvent(DeviceEvent.MIGRATION, beginNs, durationNs);
+    fields[Field.MIGRATION_KIND] = kind.ordinal();
+    fields[Field.MIGRATION_BYTES] = bytes;
+    fields[Field.MIGRATION_FAULTS] = faults;
+    trace.add(RecordKind.DEVICE_EVENT, fields);
+  }
+
+  private long[] deviceEvent(DeviceEvent kind, long beginNs, long durationNs) {
+    long[] fields = new long[context.length];
+    fields[Field.BEGIN_NS] = beginNs;
+    fields[Field.DURATION_NS] = durationNs;
+    fields[Field.DEVICE] = context[Field.DEVICE];
+    fields[Field.EVENT_KIND] = kind.ordinal();
+    return fields;
   }
 
   /** Closes the first window, and opens another later. */
