@@ -62,7 +62,8 @@ class SummaryTest {
         .isEqualTo(
             expected(
                 "{'name':'gemm(float*, int)','caller':'app.Model.forward:10','time':{'count':100,"
-                    + "'totalNs':50500000,'meanNs':505000,'p50Ns':500000,'p99Ns':990000,'maxNs':1000000}}"));
+                    + "'totalNs':50500000,'meanNs':505000,'p50Ns':500000,'p99Ns':990000,'maxNs':1000000},"
+                    + "'launch':{'grid':[8,2,1],'block':[64,1,1],'sharedBytes':0,'differs':[]}}"));
     assertThat(summary.at("/kernels/2/caller").asText()).isEqualTo("app.Model.forward:11");
     assertThat(summary.at("/callers/0/cost"))
         .isEqualTo(expected("{'gpuNs':50500000,'ops':100,'callNs':200000,'calls':100,'bytes':0}"));

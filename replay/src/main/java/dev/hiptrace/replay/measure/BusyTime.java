@@ -33,17 +33,20 @@ public final class BusyTime {
   private long forgottenUpToNs;
 
   public void add(GpuOp op) {
-    if (!Records.isTimed(op) || !Records.occupiesGpu(op)) {
-      return;
+    if (Records.isTimed(op) && Records.occupiesGpu(op)) {
+      add(op.beginNs(), Records.endNs(op));
     }
+  }
+
+  public void add(long beginNs, long endNs) {
     if (size == CAPACITY) {
       compact();
     } else if (size == begins.length) {
       begins = Arrays.copyOf(begins, 2 * size);
       ends = Arrays.copyOf(ends, 2 * size);
     }
-    begins[size] = op.beginNs();
-    ends[size++] = Records.endNs(op);
+    begins[size] = beginNs;
+    ends[size++] = endNs;
   }
 
   private void compact() {

@@ -2,38 +2,60 @@ package dev.hiptrace.replay.summary;
 
 import com.carrotsearch.hppc.IntObjectHashMap;
 import dev.hiptrace.replay.job.Filter;
+import dev.hiptrace.replay.job.Gpus;
 import dev.hiptrace.replay.job.Jvm;
-import dev.hiptrace.replay.job.ProcessFacts;
+import dev.hiptrace.replay.job.Records;
 import dev.hiptrace.replay.measure.BusyTime;
 import dev.hiptrace.replay.measure.Resources;
 import dev.hiptrace.trace.GpuOp;
 import dev.hiptrace.trace.ThreadRecord;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Busy time and peak memory for each device of one JVM. */
 final class ByDevice implements Resources.Listener {
   private static final class Device {
     final BusyTime time = new BusyTime();
+    final SharedGpu.@Nullable Part part;
     long ops;
+    long firstNs = Long.MAX_VALUE;
+    long lastNs = Long.MIN_VALUE;
     long heldAtStartBytes;
     long peakBytes;
+
+    Device(SharedGpu.@Nullable Part part) {
+      this.part = part;
+    }
   }
 
   private final Jvm jvm;
   private final Filter filter;
+  private final ByGpu byGpu;
   private final IntObjectHashMap<Device> devices = new IntObjectHashMap<>();
 
-  ByDevice(Jvm jvm, Filter filter) {
+  ByDevice(Jvm jvm, Filter filter, ByGpu byGpu) {
     this.jvm = jvm;
     this.filter = filter;
+    this.byGpu = byGpu;
   }
 
   void add(ThreadRecord work) {
     if (work instanceof GpuOp op) {
       Device device = device(op.device().orElse(-1));
       device.ops++;
-      device.time.add(op);
+      if (Records.isTimed(op) && Records.occupiesGpu(op)) {
+        addBusy(device, op.beginNs(), Records.endNs(op));
+      }
+    }
+  }
+
+  private void addBusy(Device device, long beginNs, long endNs) {
+    device.time.add(beginNs, endNs);
+    device.firstNs = Math.min(device.firstNs, jvm.align(beginNs));
+    device.lastNs = Math.max(device.lastNs, jvm.align(endNs));
+    if (device.part != null) {
+      device.part.busy(jvm.align(beginNs), jvm.align(endNs));
     }
   }
 
@@ -46,30 +68,36 @@ final class ByDevice implements Resources.Listener {
       } else {
         device.peakBytes = Math.max(device.peakBytes, heldBytes);
       }
+      if (device.part != null) {
+        device.part.holds(jvm.align(timeNs), heldBytes);
+      }
     }
   }
 
   private Device device(int ordinal) {
     Device device = devices.get(ordinal);
     if (device == null) {
-      device = new Device();
+      device = new Device(byGpu.partOf(jvm, ordinal));
       devices.put(ordinal, device);
     }
     return device;
   }
 
-  List<Summary.Device> rows() {
-    return IntStream.of(devices.keys().toArray()).sorted().mapToObj(this::row).toList();
+  /** Call once, after the JVM's records. */
+  List<DeviceUse> finish() {
+    return IntStream.of(devices.keys().toArray()).sorted().mapToObj(this::finish).toList();
   }
 
-  private Summary.Device row(int ordinal) {
+  private DeviceUse finish(int ordinal) {
     Device device = devices.get(ordinal);
-    return new Summary.Device(
-        jvm.label(),
-        ordinal < 0 ? null : ordinal,
-        ProcessFacts.deviceProperty(jvm, ordinal, "name").orElse(null),
-        ProcessFacts.deviceProperty(jvm, ordinal, "architecture").orElse(null),
+    if (device.part != null) {
+      device.part.finish(jvm.align(jvm.trace().endNs()));
+    }
+    return new DeviceUse(
+        new Gpus.View(jvm, ordinal),
         device.ops,
+        device.firstNs,
+        device.lastNs,
         device.time.busyNs(),
         filter.keepsWholeDevices() ? device.time.idleNs(jvm) : null,
         Math.max(device.peakBytes, device.heldAtStartBytes));

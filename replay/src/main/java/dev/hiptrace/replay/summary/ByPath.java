@@ -4,6 +4,7 @@ import dev.hiptrace.replay.job.Attribution;
 import dev.hiptrace.replay.job.Origin;
 import dev.hiptrace.replay.job.Records;
 import dev.hiptrace.replay.measure.Durations;
+import dev.hiptrace.replay.measure.Occupancy;
 import dev.hiptrace.replay.text.KernelLabels;
 import dev.hiptrace.replay.text.KernelNames;
 import dev.hiptrace.trace.Frame;
@@ -33,12 +34,12 @@ final class ByPath {
 
   private static final class Site {
     final Tally tally = new Tally();
-    final Map<String, Durations> kernels = new HashMap<>(2);
+    final Map<String, KernelRuns> kernels = new HashMap<>(2);
     final Origin origin;
 
     // Most sites launch one kernel, and this saves them a look-up.
     @Nullable String lastKernel;
-    @Nullable Durations lastTimes;
+    @Nullable KernelRuns lastRuns;
 
     Site(Origin origin) {
       this.origin = origin;
@@ -59,8 +60,6 @@ final class ByPath {
 
   private record Step(String frame, boolean users) {}
 
-  private record KernelKey(String name, String caller) {}
-
   private final Durations.Budget budget;
   private @Nullable Site[] sites = new Site[1];
 
@@ -69,7 +68,7 @@ final class ByPath {
 
   private final Map<String, Caller> callers = new TreeMap<>();
   private final Map<String, Tally> methods = new HashMap<>();
-  private final Map<KernelKey, Durations> kernels = new HashMap<>();
+  private final Map<KernelKey, KernelRuns> kernels = new HashMap<>();
   private final Node root = new Node();
   private int kernelSites;
   private final PathQuality quality = new PathQuality();
@@ -78,11 +77,11 @@ final class ByPath {
     this.budget = budget;
   }
 
-  void add(ThreadRecord record, Origin origin, long durationNs) {
+  void add(ThreadRecord record, Origin origin, long durationNs, Occupancy occupancy) {
     Site site = site(record, origin);
     site.tally.add(record, durationNs);
     if (record instanceof GpuOp op && op.kind() == GpuOp.Kind.KERNEL) {
-      kernel(site, op.name().orElse("kernel")).add(durationNs);
+      kernel(site, op.name().orElse("kernel")).add(op, durationNs, occupancy);
     }
     quality.add(record, origin, durationNs);
   }
@@ -107,31 +106,37 @@ final class ByPath {
     return site;
   }
 
-  private Durations kernel(Site site, String name) {
-    if (site.lastTimes == null || !name.equals(site.lastKernel)) {
+  private KernelRuns kernel(Site site, String name) {
+    if (site.lastRuns == null || !name.equals(site.lastKernel)) {
       site.lastKernel = name;
-      site.lastTimes = findKernel(site, name);
+      site.lastRuns = findKernel(site, name);
     }
-    return site.lastTimes;
+    return site.lastRuns;
   }
 
-  private Durations findKernel(Site site, String name) {
-    Durations known = site.kernels.get(name);
+  private KernelRuns findKernel(Site site, String name) {
+    KernelRuns known = site.kernels.get(name);
     if (known != null) {
       return known;
     }
     Site owner = kernelSites++ < MAX_KERNEL_SITES ? site : site(0, null);
     kernelSites = Math.min(kernelSites, MAX_KERNEL_SITES);
-    return owner.kernels.computeIfAbsent(name, unused -> new Durations(budget));
+    return owner.kernels.computeIfAbsent(name, unused -> new KernelRuns(budget));
   }
 
-  /** Call after each JVM's records: only then are its callers known. */
-  void resolve(Attribution attribution) {
-    Stream.of(sites).filter(Objects::nonNull).forEach(site -> resolve(site, attribution));
-    otherSites.values().forEach(site -> resolve(site, attribution));
+  /** Call after each JVM's records: only then are its callers known. Returns that JVM's cost. */
+  Summary.Cost resolve(Attribution attribution) {
+    Tally ofJvm = new Tally();
+    Stream.concat(Stream.of(sites).filter(Objects::nonNull), otherSites.values().stream())
+        .forEach(
+            site -> {
+              resolve(site, attribution);
+              ofJvm.add(site.tally);
+            });
     otherSites.clear();
     sites = new Site[1];
     kernelSites = 0;
+    return ofJvm.cost();
   }
 
   private void resolve(Site site, Attribution attribution) {
@@ -146,9 +151,9 @@ final class ByPath {
       row.workerGpuNs += site.tally.cost().gpuNs();
     }
     site.kernels.forEach(
-        (name, times) ->
+        (name, runs) ->
             kernels.merge(
-                new KernelKey(KernelNames.demangle(name), caller), times, Durations::absorb));
+                new KernelKey(KernelNames.demangle(name), caller), runs, KernelRuns::absorb));
     Node node = root;
     node.tally.add(site.tally);
     for (Step step :
@@ -198,15 +203,19 @@ final class ByPath {
         row.graphsLaunchedAt.isEmpty() ? null : List.copyOf(row.graphsLaunchedAt));
   }
 
-  List<Summary.Kernel> kernels(KernelLabels labels) {
+  List<Summary.Kernel> kernels(KernelLabels labels, Map<KernelKey, Summary.Limit> limits) {
+    Summary.Limit unsampled =
+        limits.isEmpty() ? null : new Summary.Limit(Verdict.NOT_SAMPLED, null);
     return kernels.entrySet().stream()
         .map(
             e ->
                 new Summary.Kernel(
-                    e.getKey().name,
-                    labels.ifShorter(e.getKey().name),
-                    e.getKey().caller,
-                    e.getValue().statistics()))
+                    e.getKey().name(),
+                    labels.ifShorter(e.getKey().name()),
+                    e.getKey().caller(),
+                    e.getValue().statistics(),
+                    e.getValue().launch(),
+                    limits.getOrDefault(e.getKey(), unsampled)))
         .sorted(
             Comparator.comparingLong((Summary.Kernel kernel) -> -kernel.time().totalNs())
                 .thenComparing(Summary.Kernel::name)

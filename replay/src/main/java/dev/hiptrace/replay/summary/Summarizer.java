@@ -3,19 +3,22 @@ package dev.hiptrace.replay.summary;
 import dev.hiptrace.replay.job.Attribution;
 import dev.hiptrace.replay.job.Coverage;
 import dev.hiptrace.replay.job.Filter;
+import dev.hiptrace.replay.job.Gpus;
 import dev.hiptrace.replay.job.Job;
 import dev.hiptrace.replay.job.Jvm;
 import dev.hiptrace.replay.job.Origin;
 import dev.hiptrace.replay.job.ProcessFacts;
 import dev.hiptrace.replay.job.Records;
 import dev.hiptrace.replay.measure.Durations;
+import dev.hiptrace.replay.measure.Occupancy;
 import dev.hiptrace.replay.measure.Resources;
 import dev.hiptrace.replay.text.KernelLabels;
 import dev.hiptrace.replay.text.KernelNames;
 import dev.hiptrace.replay.text.Text;
 import dev.hiptrace.trace.ApiCall;
-import dev.hiptrace.trace.Direction;
+import dev.hiptrace.trace.CounterSample;
 import dev.hiptrace.trace.GpuOp;
+import dev.hiptrace.trace.Migration;
 import dev.hiptrace.trace.PcSample;
 import dev.hiptrace.trace.ThreadRecord;
 import dev.hiptrace.trace.TimedRange;
@@ -32,16 +35,20 @@ import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
-/** Adds up a job's records in one pass, in memory that does not grow with their number. */
+/**
+ * Adds up a job's records in memory that does not grow with their number. It takes one pass, and a
+ * second only for samples.
+ */
 public final class Summarizer {
   private static final int MAX_SAMPLE_ROWS = 200_000;
-
-  private record CopyKey(
-      GpuOp.Kind kind, @Nullable Direction direction, @Nullable Boolean pageable) {}
 
   private record SampleKey(String kernel, long offsetBytes, String stallReason) {}
 
   private record Unfinished(String name, String thread, Origin origin, long beginNs) {}
+
+  /** What is kept of each JVM until all have been read. */
+  private record Read(
+      Jvm jvm, Summary.Cost cost, List<DeviceUse> devices, List<Unfinished> unfinished) {}
 
   /**
    * Adds a call or an op to one table. Behind an interface, each is compiled by itself; inlined
@@ -51,43 +58,44 @@ public final class Summarizer {
     void add(ThreadRecord work, long durationNs);
   }
 
-  private final class Copies {
-    final Durations times = new Durations(budget);
-    long bytes;
-
-    /** Of the ops whose time is known. */
-    long timedBytes;
-  }
-
   private final Filter filter;
   private final Durations.Budget budget = new Durations.Budget();
   private final ByPath byPath = new ByPath(budget);
   private final TracerCost tracerCost = new TracerCost();
   private final ByRange byRange = new ByRange();
   private final Map<String, Durations> calls = new HashMap<>();
-  private final Map<CopyKey, Copies> copies = new LinkedHashMap<>();
+  private final ByCopy byCopy = new ByCopy(budget);
   private final Map<SampleKey, Long> samples = new LinkedHashMap<>();
   private final Durations launchToStart = new Durations(budget);
-  private final Map<Jvm, List<Unfinished>> unfinishedCalls = new LinkedHashMap<>();
-  private final List<Summary.Device> devices = new ArrayList<>();
+  private final ByGpu byGpu;
+  private final CounterJoin counterJoin;
 
-  private Summarizer(Filter filter) {
+  private Summarizer(Filter filter, Gpus gpus) {
     this.filter = filter;
+    byGpu = new ByGpu(gpus);
+    counterJoin = new CounterJoin(gpus);
   }
 
   public static Summary summarize(Job job, Filter filter) {
-    Summarizer summarizer = new Summarizer(filter);
-    filter.select(job).forEach(summarizer::read);
-    return summarizer.summary(job);
+    List<Jvm> jvms = filter.select(job);
+    Summarizer summarizer = new Summarizer(filter, new Gpus(jvms));
+    List<Read> read = new ArrayList<>();
+    for (Jvm jvm : jvms.stream().sorted(summarizer.byGpu.readingOrder()).toList()) {
+      read.add(summarizer.read(jvm));
+    }
+    read.sort(Comparator.comparingInt(each -> each.jvm.number()));
+    jvms.forEach(jvm -> summarizer.counterJoin.readOps(jvm, filter.forRecordsOf(jvm)::test));
+    return summarizer.summary(job, read);
   }
 
-  private void read(Jvm jvm) {
+  private Read read(Jvm jvm) {
     Predicate<ThreadRecord> wanted = filter.forRecordsOf(jvm);
-    ByDevice byDevice = new ByDevice(jvm, filter);
+    ByDevice byDevice = new ByDevice(jvm, filter, byGpu);
+    Occupancy occupancy = new Occupancy(jvm);
     Resources resources = new Resources(byDevice);
     Attribution attribution = jvm.attribution();
     Counter[] counters = {
-      (work, durationNs) -> byPath.add(work, attribution.originOf(work), durationNs),
+      (work, durationNs) -> byPath.add(work, attribution.originOf(work), durationNs, occupancy),
       (work, unused) -> tracerCost.add(work),
       byRange::add,
       (work, unused) -> byDevice.add(work),
@@ -109,6 +117,10 @@ public final class Summarizer {
             byRange.add(range);
           } else if (record instanceof PcSample sample && wanted.test(sample)) {
             add(sample);
+          } else if (record instanceof CounterSample sample) {
+            counterJoin.add(jvm, sample);
+          } else if (record instanceof Migration migration && passes(migration, jvm)) {
+            byCopy.add(migration);
           } else if (record instanceof UnfinishedCall call) {
             unfinished.add(
                 new Unfinished(
@@ -116,10 +128,19 @@ public final class Summarizer {
           }
         });
     resources.finish(jvm.coverage());
-    byPath.resolve(attribution);
     tracerCost.resolve(jvm.coverage());
-    devices.addAll(byDevice.rows());
-    unfinishedCalls.put(jvm, unfinished);
+    List<DeviceUse> devices = byDevice.finish();
+    byGpu.add(jvm, devices);
+    return new Read(jvm, byPath.resolve(attribution), devices, unfinished);
+  }
+
+  /** A migration has no thread or kernel, so no filter for those keeps it. */
+  private boolean passes(Migration migration, Jvm jvm) {
+    long beginNs = jvm.sinceStart(migration.beginNs());
+    return filter.keepsWholeDevices()
+        && filter.includesDevice(migration.device().orElse(-1))
+        && beginNs >= filter.fromNs()
+        && beginNs < filter.toNs();
   }
 
   private static void count(ThreadRecord work, Counter[] counters) {
@@ -148,11 +169,7 @@ public final class Summarizer {
 
   private void add(GpuOp op, long durationNs) {
     if (op.kind() != GpuOp.Kind.KERNEL) {
-      CopyKey key = new CopyKey(op.kind(), op.direction().orElse(null), op.pageable().orElse(null));
-      Copies row = copies.computeIfAbsent(key, unused -> new Copies());
-      row.times.add(durationNs);
-      row.bytes += op.bytes().orElse(0);
-      row.timedBytes += op.hasDuration() ? op.bytes().orElse(0) : 0;
+      byCopy.add(op, durationNs);
     } else if (Records.isTimed(op) && op.callBeginNs().isPresent()) {
       long delayNs = op.beginNs() - op.callBeginNs().getAsLong();
       launchToStart.add(Math.max(0, Math.min(delayNs, op.beginNs())));
@@ -167,8 +184,8 @@ public final class Summarizer {
     samples.merge(fits ? key : new SampleKey("(others)", 0, "unknown"), sample.count(), Long::sum);
   }
 
-  private static Summary.TracedProcess describe(
-      Jvm jvm, List<Unfinished> unfinished, KernelLabels labels) {
+  private static Summary.TracedProcess describe(Read read, KernelLabels labels, long startNs) {
+    Jvm jvm = read.jvm;
     Coverage coverage = jvm.coverage();
     Attribution attribution = jvm.attribution();
     return new Summary.TracedProcess(
@@ -177,6 +194,8 @@ public final class Summarizer {
         jvm.host(),
         Text.lowerCamel(jvm.trace().state()),
         ProcessFacts.headline(jvm),
+        read.cost,
+        gpuWork(read, startNs),
         coverage.windows().stream()
             .map(on -> new Coverage.Span(jvm.sinceStart(on.beginNs()), jvm.sinceStart(on.endNs())))
             .toList(),
@@ -188,7 +207,7 @@ public final class Summarizer {
                         lost.count().isPresent() ? lost.count().getAsLong() : null))
             .toList(),
         coverage.notices(),
-        unfinished.stream()
+        read.unfinished.stream()
             .map(
                 call ->
                     new Summary.InFlight(
@@ -209,13 +228,23 @@ public final class Summarizer {
             .toList());
   }
 
-  private Summary summary(Job job) {
+  private static Coverage.@Nullable Span gpuWork(Read read, long startNs) {
+    return read.devices.stream()
+        .filter(DeviceUse::hasTimedOps)
+        .map(use -> new Coverage.Span(use.firstNs() - startNs, use.lastNs() - startNs))
+        .reduce(
+            (one, other) ->
+                new Coverage.Span(
+                    Math.min(one.beginNs(), other.beginNs()), Math.max(one.endNs(), other.endNs())))
+        .orElse(null);
+  }
+
+  private Summary summary(Job job, List<Read> read) {
     KernelLabels labels = job.kernelLabels();
     // This may take a pass and add a caveat, so it comes first.
     List<Summary.TracedProcess> processes =
-        unfinishedCalls.entrySet().stream()
-            .map(e -> describe(e.getKey(), e.getValue(), labels))
-            .toList();
+        read.stream().map(each -> describe(each, labels, job.startNs())).toList();
+    List<Summary.Device> devices = byGpu.rows();
     return new Summary(
         job.simulated(),
         job.durationNs(),
@@ -227,8 +256,8 @@ public final class Summarizer {
         tracerCost.estimate(devices),
         byPath.callers(),
         byPath.tree(),
-        byPath.kernels(labels),
-        heaviestFirst(copies, Summarizer::copy, copy -> copy.time().totalNs()),
+        byPath.kernels(labels, counterJoin.limits()),
+        byCopy.rows(),
         heaviestFirst(
             new TreeMap<>(calls),
             (name, times) -> new Summary.Call(name, times.statistics()),
@@ -246,19 +275,6 @@ public final class Summarizer {
                     key.stallReason,
                     count),
             Summary.Samples::count));
-  }
-
-  private static Summary.Copy copy(CopyKey key, Copies copies) {
-    Durations.Statistics time = copies.times.statistics();
-    return new Summary.Copy(
-        Text.lowerCamel(key.kind),
-        key.direction == null ? null : Text.lowerCamel(key.direction),
-        key.pageable,
-        copies.bytes,
-        time.totalNs() > 0 && copies.timedBytes > 0
-            ? (double) copies.timedBytes / (double) time.totalNs()
-            : null,
-        time);
   }
 
   private static <K, V, R> List<R> heaviestFirst(

@@ -51,13 +51,19 @@ public record Summary(
         Comparator.comparingLong(Cost::gpuNs).thenComparingLong(Cost::callNs).reversed();
   }
 
-  /** Times count from the job's start. */
+  /**
+   * Times count from the job's start.
+   *
+   * @param gpuWork from its first op's begin to its last op's end, or null if it has none
+   */
   public record TracedProcess(
       String process,
       long pid,
       String host,
       String state,
       String description,
+      Cost cost,
+      Coverage.@Nullable Span gpuWork,
       List<Coverage.Span> windows,
       List<Loss> lost,
       List<String> notices,
@@ -71,12 +77,20 @@ public record Summary(
   public record Unreported(
       String name, @Nullable String shortName, String thread, String caller, long count) {}
 
-  /** Idle time is null where the trace cannot tell. */
+  /**
+   * One GPU, however many processes used it. Idle time is null where the trace cannot tell.
+   *
+   * @param process the first of {@code processes}
+   * @param device the ordinal in that process
+   */
   public record Device(
       String process,
+      List<String> processes,
+      String host,
       @Nullable Integer device,
       @Nullable String name,
       @Nullable String architecture,
+      @Nullable String pciAddress,
       long ops,
       long busyNs,
       @Nullable Long idleNs,
@@ -118,15 +132,55 @@ public record Summary(
    */
   public record TreeNode(int depth, String frame, @JsonIgnore boolean users, Cost cost) {}
 
-  /** The short name is null where the name is shown as it is. */
-  public record Kernel(String name, @Nullable String shortName, String caller, Statistics time) {}
+  /**
+   * The short name is null where the name is shown as it is, and the limit if no counters were
+   * sampled.
+   */
+  public record Kernel(
+      String name,
+      @Nullable String shortName,
+      String caller,
+      Statistics time,
+      @Nullable Launch launch,
+      @Nullable Limit limit) {}
 
-  /** Copies in one direction, or fills. */
+  /**
+   * The shape of a kernel's longest launch.
+   *
+   * @param occupancy theoretical, from 0 to 1
+   * @param differs those of the other fields that are not the same in all launches
+   */
+  public record Launch(
+      List<Long> grid,
+      List<Long> block,
+      @Nullable Long registers,
+      long sharedBytes,
+      @Nullable Double occupancy,
+      List<String> differs) {}
+
+  /** The counters are null if the verdict says why they cannot tell. */
+  public record Limit(Verdict verdict, @Nullable Counters counters) {}
+
+  /** Means over the samples that a kernel had to itself. Shares of a peak go from 0 to 1. */
+  public record Counters(
+      long samples,
+      double smsActive,
+      double warpsActive,
+      double issue,
+      double tensor,
+      double dramRead,
+      double dramWrite,
+      @Nullable Long dramBytesPerSecond,
+      long pcieReadBytesPerSecond,
+      long pcieWriteBytesPerSecond) {}
+
+  /** Copies or migrations in one direction, or fills, or page faults. */
   public record Copy(
       String kind,
       @Nullable String direction,
       @Nullable Boolean pageable,
       long bytes,
+      @Nullable Long faults,
       @Nullable Double gigabytesPerSecond,
       Statistics time) {}
 

@@ -15,19 +15,18 @@ import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** A summary as tables, for the terminal and the HTML report. */
 public final class SummaryTables {
   private static final String COST = "GPU time, share, ops, copied, API time, calls, ";
-  private static final String TIMES = "count, total, mean, p50, p99, max, ";
+  static final String TIMES = "count, total, mean, p50, p99, max, ";
 
   private final Summary summary;
   private final int maxRows;
-  private final boolean fullNames;
+  private final KernelTables kernels;
 
   public SummaryTables(Summary summary, int maxRows, boolean fullNames) {
-    this.fullNames = fullNames;
+    kernels = new KernelTables(summary.kernels(), maxRows, fullNames);
     this.summary = summary;
     this.maxRows = maxRows;
   }
@@ -64,7 +63,8 @@ public final class SummaryTables {
               maxRows,
               group ->
                   row(
-                      List.of(Cell.count(group.count()), kernel(group.name(), group.shortName())),
+                      List.of(
+                          Cell.count(group.count()), kernels.name(group.name(), group.shortName())),
                       group.thread(),
                       group.caller())));
     }
@@ -86,14 +86,19 @@ public final class SummaryTables {
                   .filter(text -> text != null && !text.isEmpty())
                   .collect(joining(", "));
           name += model.isEmpty() ? "" : " (" + model + ")";
-          name += summary.processes().size() > 1 ? " in process " + device.process() : "";
+          if (device.processes().size() > 1) {
+            name +=
+                " on " + device.host() + ", shared by " + device.processes().size() + " processes";
+          } else if (summary.processes().size() > 1) {
+            name += " in process " + device.process();
+          }
           return List.of(
               Cell.time(device.busyNs()),
               Cell.share(device.busyNs(), idleNs == null ? 0 : device.busyNs() + idleNs),
               Cell.time(idleNs),
               Cell.count(device.ops()),
               Cell.bytes(device.peakMemoryBytes()),
-              Cell.name(name));
+              Cell.whole(name));
         });
   }
 
@@ -144,21 +149,9 @@ public final class SummaryTables {
   public List<Table> details(boolean automaticRanges) {
     long samples = summary.pcSamples().stream().mapToLong(Summary.Samples::count).sum();
     return List.of(
-        Table.of(
-            "Kernels",
-            TIMES + "Kernel, Java caller",
-            summary.kernels(),
-            maxRows,
-            kernel ->
-                row(
-                    with(times(kernel.time()), kernel(kernel.name(), kernel.shortName())),
-                    Text.withoutPackage(kernel.caller()))),
-        Table.of(
-            "Copies and fills",
-            TIMES + "bytes, GB/s, Copy",
-            summary.copies(),
-            maxRows,
-            SummaryTables::copy),
+        kernels.times(),
+        kernels.limits(),
+        copies(),
         Table.of(
             "API calls",
             TIMES + "API call",
@@ -194,20 +187,32 @@ public final class SummaryTables {
                     Cell.share(at.count(), samples),
                     new Cell("0x" + Long.toHexString(at.offsetBytes()), at.offsetBytes()),
                     Cell.name(at.stallReason()),
-                    kernel(at.kernel(), at.shortName()))));
+                    kernels.name(at.kernel(), at.shortName()))));
   }
 
-  private Cell kernel(String name, @Nullable String shortName) {
-    return Cell.whole(fullNames || shortName == null ? name : shortName);
+  /** Has a column for page faults only if the trace has them. */
+  private Table copies() {
+    boolean faults = summary.copies().stream().anyMatch(copy -> copy.faults() != null);
+    return Table.of(
+        "Copies and fills",
+        TIMES + "bytes, GB/s, " + (faults ? "faults, " : "") + "Copy",
+        summary.copies(),
+        maxRows,
+        copy -> {
+          List<Cell> cells = new ArrayList<>(times(copy.time()));
+          cells.addAll(List.of(Cell.bytes(copy.bytes()), Cell.decimal(copy.gigabytesPerSecond())));
+          if (faults) {
+            cells.add(copy.faults() == null ? Cell.UNKNOWN : Cell.count(copy.faults()));
+          }
+          return row(cells, name(copy));
+        });
   }
 
-  private static List<Cell> copy(Summary.Copy copy) {
+  private static String name(Summary.Copy copy) {
     String name = requireNonNullElse(copy.direction(), copy.kind());
     name = name.replaceAll("(?=[A-Z])", " ").toLowerCase(Locale.ROOT);
-    name += copy.pageable() == null ? "" : copy.pageable() ? ", pageable" : ", pinned";
-    List<Cell> cells = new ArrayList<>(times(copy.time()));
-    cells.addAll(List.of(Cell.bytes(copy.bytes()), Cell.decimal(copy.gigabytesPerSecond())));
-    return row(cells, name);
+    name += copy.kind().equals("migration") ? ", migrated" : "";
+    return name + (copy.pageable() == null ? "" : copy.pageable() ? ", pageable" : ", pinned");
   }
 
   private List<Cell> cost(Summary.Cost cost) {
@@ -220,7 +225,7 @@ public final class SummaryTables {
         Cell.count(cost.calls()));
   }
 
-  private static List<Cell> times(Durations.Statistics time) {
+  static List<Cell> times(Durations.Statistics time) {
     return List.of(
         Cell.count(time.count()),
         Cell.time(time.totalNs()),

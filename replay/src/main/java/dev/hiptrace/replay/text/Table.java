@@ -8,15 +8,28 @@ import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** A table for the terminal or the HTML report. Names come last, so any script lines up. */
-public record Table(String title, List<String> headings, List<List<Cell>> rows, int omittedRows) {
+/**
+ * A table for the terminal or the HTML report. Names come last, so any script lines up.
+ *
+ * @param notes sentences that explain the rows, to show below them
+ */
+public record Table(
+    String title,
+    List<String> headings,
+    List<List<Cell>> rows,
+    int omittedRows,
+    List<String> notes) {
+  public Table(String title, List<String> headings, List<List<Cell>> rows, int omittedRows) {
+    this(title, headings, rows, omittedRows, List.of());
+  }
+
   /**
    * Text to show and, for a number, the value to sort by.
    *
    * @param fitted whether the text is as short as it can be, and must not be cut
    */
   public record Cell(String text, @Nullable Number value, @JsonIgnore boolean fitted) {
-    private static final Cell UNKNOWN = new Cell("-", -1);
+    public static final Cell UNKNOWN = new Cell("-", -1);
 
     public Cell(String text, @Nullable Number value) {
       this(text, value, false);
@@ -50,6 +63,10 @@ public record Table(String title, List<String> headings, List<List<Cell>> rows, 
       return new Cell(Units.percent(share), share);
     }
 
+    public static Cell percent(@Nullable Double share) {
+      return share == null ? UNKNOWN : new Cell(Units.percent(share), share);
+    }
+
     public static Cell decimal(@Nullable Double value) {
       return value == null ? UNKNOWN : new Cell(Units.decimal(value), value);
     }
@@ -60,6 +77,10 @@ public record Table(String title, List<String> headings, List<List<Cell>> rows, 
       String title, String headings, List<T> items, int maxRows, Function<T, List<Cell>> toRow) {
     List<List<Cell>> rows = items.stream().limit(maxRows).map(toRow).toList();
     return new Table(title, List.of(headings.split(", ", -1)), rows, items.size() - rows.size());
+  }
+
+  public Table withNotes(List<String> newNotes) {
+    return new Table(title, headings, rows, omittedRows, newNotes);
   }
 
   /** Prints nothing for a table with no rows. The names' heading stands for the title. */
@@ -97,5 +118,6 @@ public record Table(String title, List<String> headings, List<List<Cell>> rows, 
     if (omittedRows > 0) {
       out.println("  ... and " + Units.count(omittedRows) + " more");
     }
+    notes.forEach(note -> out.println("  " + Text.printable(note)));
   }
 }
