@@ -3,8 +3,8 @@ package dev.hiptrace;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Adds ranges, marks and ids to a trace, and turns tracing on and off. Without the agent every
- * method does nothing. Any thread may call any method, and none throws.
+ * Adds ranges, marks, contexts and ids to a trace, and turns tracing on and off. Without the agent
+ * every method does nothing. Any thread may call any method, and none throws.
  *
  * <pre>{@code
  * try (Range range = Hiptrace.range("forward")) {
@@ -63,6 +63,15 @@ public final class Hiptrace {
   /** Records a point in time. */
   public static void mark(@Nullable String name) {
     Recorder.mark(name);
+  }
+
+  /**
+   * Tags this thread's calls, GPU work, ranges and samples with a key and a value, such as a
+   * request's, until the result is closed. The tag follows work that is handed to the JDK's
+   * executors or to a new virtual thread. Close it on the same thread.
+   */
+  public static Context context(@Nullable String key, @Nullable String value) {
+    return new Context(Recorder.openContext(key, value));
   }
 
   /** Gives this thread's calls, and their GPU work, an id of your own, such as a request's. */

@@ -29,6 +29,12 @@ final class Recorder {
 
   static void mark(@Nullable String name) {}
 
+  static @Nullable Object openContext(@Nullable String key, @Nullable String value) {
+    return null;
+  }
+
+  static void closeContext(@Nullable Object token) {}
+
   static void pushExternalId(long id) {}
 
   static void popExternalId() {}
