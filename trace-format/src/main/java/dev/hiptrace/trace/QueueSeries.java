@@ -1,5 +1,6 @@
 package dev.hiptrace.trace;
 
+import dev.hiptrace.trace.encoding.Excerpts;
 import dev.hiptrace.trace.encoding.Layout;
 import java.io.Closeable;
 import java.io.IOException;
@@ -10,7 +11,6 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -26,8 +26,6 @@ sealed interface QueueSeries {
 
   /** The queues that are in the folder whenever it is asked. */
   record Live(Path folder) implements QueueSeries {
-    private static final Pattern NAME = Pattern.compile(Layout.QUEUE_PREFIX + "([1-9]\\d{0,8})");
-
     @Override
     public int newestNumber() throws IOException {
       List<Integer> numbers = numbers();
@@ -49,7 +47,7 @@ sealed interface QueueSeries {
     private List<Integer> numbers() throws IOException {
       try (Stream<Path> entries = Files.list(folder)) {
         return entries
-            .map(entry -> NAME.matcher(String.valueOf(entry.getFileName())))
+            .map(entry -> Excerpts.FOLDER_NAME.matcher(String.valueOf(entry.getFileName())))
             .filter(Matcher::matches)
             .map(name -> Integer.parseInt(name.group(1)))
             .sorted()

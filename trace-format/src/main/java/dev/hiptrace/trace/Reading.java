@@ -73,11 +73,15 @@ final class Reading implements Closeable {
         // A queue is complete once a later one exists.
         read(last);
       }
-      agedOut.endQueue();
-      followsDeleted = followsDeleted(next.number, status);
+      startQueue(followsDeleted(next.number, status));
       queueNumber = next.number;
       read(next);
     }
+  }
+
+  void startQueue(boolean afterDeleted) {
+    agedOut.endQueue();
+    followsDeleted = afterDeleted;
   }
 
   /** The agent deletes its oldest queues first. Any other gap comes from a faulty copy. */
@@ -135,17 +139,21 @@ final class Reading implements Closeable {
       return;
     }
     for (ByteBuffer excerpt = file.next(); excerpt != null; excerpt = file.next()) {
-      Piece piece = Piece.readFrom(excerpt, crc32c);
-      if (piece == null) {
-        damaged = true;
-      } else if (piece.chunk() != Piece.QUEUE_HEADER) {
-        if (refreshDefinitions) {
-          definitions.readNew();
-        }
-        decode(piece);
-      } else if (followsDeleted && !damaged) {
-        agedOut.gap(piece.sequence(), recordsSeen);
+      readExcerpt(excerpt);
+    }
+  }
+
+  void readExcerpt(ByteBuffer excerpt) throws IOException {
+    Piece piece = Piece.readFrom(excerpt, crc32c);
+    if (piece == null) {
+      damaged = true;
+    } else if (piece.chunk() != Piece.QUEUE_HEADER) {
+      if (refreshDefinitions) {
+        definitions.readNew();
       }
+      decode(piece);
+    } else if (followsDeleted && !damaged) {
+      agedOut.gap(piece.sequence(), recordsSeen);
     }
   }
 

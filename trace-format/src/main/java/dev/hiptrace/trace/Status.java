@@ -84,6 +84,12 @@ final class Status {
       // The lock comes first: what a writer that is gone has left is final.
       Status status = new Status(words, isLocked(channel));
       channel.read(words, 0);
+      Path spare = folder.resolve(Layout.SPARE_STATUS_FILE);
+      if (words.hasRemaining() && Files.isRegularFile(spare)) {
+        try (FileChannel whole = FileChannel.open(spare)) {
+          whole.read(words.clear(), 0);
+        }
+      }
       if (words.hasRemaining() || status.get(StatusWord.MAGIC) != Layout.MAGIC) {
         throw new TraceException(folder + " is not a trace, or its status file is damaged");
       }

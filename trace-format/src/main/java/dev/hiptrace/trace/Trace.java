@@ -126,6 +126,10 @@ public final class Trace {
     }
   }
 
+  Definitions definitions() {
+    return definitions;
+  }
+
   boolean isFrozen() {
     return frozen != null;
   }

@@ -8,8 +8,6 @@ import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.Channels;
-import java.nio.channels.SeekableByteChannel;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -85,7 +83,7 @@ public final class DefinitionFile {
 
   /** Delivers the entries that no earlier call has, up to the end or the first damaged one. */
   public void readNew(Consumer<Entry> consumer) throws IOException {
-    try (SeekableByteChannel channel = Files.newByteChannel(file)) {
+    try (PartedFile channel = new PartedFile(file)) {
       InputStream in =
           new BufferedInputStream(Channels.newInputStream(channel.position(positionBytes)));
       byte[] bytes = new byte[HEADER_BYTES + Character.MAX_VALUE];
@@ -119,7 +117,9 @@ public final class DefinitionFile {
 
   /** Whether reading stopped short of the file's end. */
   public boolean hasUnreadBytes() throws IOException {
-    return positionBytes < Files.size(file);
+    try (PartedFile bytes = new PartedFile(file)) {
+      return bytes.fill(ByteBuffer.allocate(1), positionBytes);
+    }
   }
 
   public static int checksum(byte[] entry, int endBytes) {

@@ -29,6 +29,10 @@ public final class Layout {
   public static final long FIRST_SCOPE_ID = 1L << 32;
 
   public static final String STATUS_FILE = "status";
+
+  /** In a copy that is still being made, this is whole while the status file is being replaced. */
+  public static final String SPARE_STATUS_FILE = "status.spare";
+
   public static final String DEFINITIONS_FILE = "definitions";
   public static final String RINGS_FILE = "rings";
   public static final String QUEUE_PREFIX = "queue-";
