@@ -6,6 +6,7 @@
 #include "base/stack_libraries.h"
 #include "record/carriers.h"
 
+struct Feeder;
 struct Range;
 
 typedef struct AppThread {
@@ -21,6 +22,8 @@ typedef struct AppThread {
   bool is_named;
   bool is_virtual;
   _Atomic uint64_t last_call_ns;
+  /* Its place among the threads that are sampled, from its first GPU call on. */
+  struct Feeder* feeder;
   /* The definition of the application's open ranges. */
   uint32_t range_names;
   /* What the flags of its records begin as. */
