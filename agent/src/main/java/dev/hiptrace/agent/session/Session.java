@@ -94,17 +94,32 @@ public final class Session {
     probe.setStatus(StatusWord.ENDED, 1);
   }
 
+  /** Like {@link #stop}, for a JVM that is about to exit and needs its finished trace first. */
+  public void stopAheadOfExit() {
+    noteExit();
+    probe.closeRanges();
+    stop();
+  }
+
   public void finish() {
-    // Without this, a reader could not tell the exit from a pause just before it.
-    if (probe.status(StatusWord.WINDOW_BEGIN_NS) != 0) {
-      probe.defineProcess(Arrays.asList("tracedToExit", "true"));
-    }
+    noteExit();
     if (pauses != null) {
       pauses.awaitEnd();
     }
     probe.closeRanges();
     stop();
     drain.close();
+  }
+
+  /** Without this, a reader could not tell the exit from a pause just before it. */
+  private void noteExit() {
+    if (probe.status(StatusWord.WINDOW_BEGIN_NS) != 0) {
+      probe.defineProcess(Arrays.asList("tracedToExit", "true"));
+    }
+  }
+
+  public Path folder() {
+    return folder;
   }
 
   public String describe() {
