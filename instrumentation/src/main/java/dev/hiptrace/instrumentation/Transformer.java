@@ -43,7 +43,11 @@ public final class Transformer implements ClassFileTransformer {
   private static final Patch[] PATCHES = {new LinkerPatch(), new RecorderPatch()};
 
   private static final List<String> API =
-      Arrays.asList("dev/hiptrace/Hiptrace", "dev/hiptrace/Range", "dev/hiptrace/Traced");
+      Arrays.asList(
+          "dev/hiptrace/Context",
+          "dev/hiptrace/Hiptrace",
+          "dev/hiptrace/Range",
+          "dev/hiptrace/Traced");
 
   private final Host host;
   private final MethodPatterns included;

@@ -6,6 +6,8 @@ import dev.hiptrace.trace.encoding.Layout;
 import dev.hiptrace.trace.encoding.Piece;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,17 +19,32 @@ import org.jspecify.annotations.Nullable;
  *   varint  for each such field, the difference, zigzag-coded
  *   varint  the text's length, and then the text
  * </pre>
+ *
+ * <p>Between records stand changes of context, which are not counted as records:
+ *
+ * <pre>
+ *   varint  {@link Layout#CONTEXT_KIND}, times two, plus one if a text follows
+ *   varint  the slot that holds the context of the following records, or zero for none
+ *   varint  the text's length, and then the text, which replaces what the slot held
+ * </pre>
  */
 final class ChunkDecoder {
   /** Takes each record, with fields that the next record of its kind overwrites. */
   interface Sink {
-    void accept(int kind, long[] fields, @Nullable String text);
+    void accept(int kind, long[] fields, @Nullable String text, Map<String, String> context);
   }
 
   private final long[] @Nullable [] previous = new long[Layout.DELTA_SLOTS][];
+  private final Contexts parser;
+  private final Map<Integer, Map<String, String>> contexts = new HashMap<>();
+  private Map<String, String> context = Map.of();
   private long sequence;
   private int decodedBytes;
   private int decodedRecords;
+
+  ChunkDecoder(Contexts parser) {
+    this.parser = parser;
+  }
 
   /** How many of a piece's records have been decoded already, because a queue repeats them. */
   int repeatedIn(Piece piece) {
@@ -44,6 +61,8 @@ final class ChunkDecoder {
       decodedBytes = 0;
       decodedRecords = 0;
       Arrays.fill(previous, null);
+      contexts.clear();
+      context = Map.of();
     }
     if (piece.offsetBytes() < 0 || piece.offsetBytes() > decodedBytes) {
       return false;
@@ -70,6 +89,9 @@ final class ChunkDecoder {
     String text = null;
     try {
       long head = in.varint();
+      if (head >>> 1 == Layout.CONTEXT_KIND) {
+        return changeContext(in.varint(), (head & 1) == 0 ? null : in.text());
+      }
       long changed = in.varint();
       if (head >>> 31 != 0 || changed >>> Layout.MAX_FIELDS != 0) {
         return false;
@@ -81,14 +103,28 @@ final class ChunkDecoder {
         fields[Long.numberOfTrailingZeros(changed)] += (zigzag >>> 1) ^ -(zigzag & 1);
       }
       if ((head & 1) != 0) {
-        text = in.text((int) Math.max(0, Math.min(in.varint(), Layout.MAX_TEXT_BYTES)));
+        text = in.text();
       }
     } catch (IndexOutOfBoundsException truncated) {
       return false;
     }
     decodedRecords++;
-    sink.accept(kind, fields, text);
+    sink.accept(kind, fields, text, context);
     return true;
+  }
+
+  private boolean changeContext(long slot, @Nullable String text) {
+    if (slot < 0 || slot > Layout.CONTEXT_SLOTS) {
+      return false;
+    }
+    if (text != null) {
+      contexts.put((int) slot, parser.parse(text));
+    }
+    Map<String, String> next = slot == 0 ? Map.of() : contexts.get((int) slot);
+    if (next != null) {
+      context = next;
+    }
+    return next != null;
   }
 
   private long[] lastFields(int slot) {
@@ -121,7 +157,8 @@ final class ChunkDecoder {
       return value;
     }
 
-    String text(int length) {
+    String text() {
+      int length = (int) Math.max(0, Math.min(varint(), Layout.MAX_TEXT_BYTES));
       position += length;
       return new String(bytes, position - length, length, UTF_8);
     }

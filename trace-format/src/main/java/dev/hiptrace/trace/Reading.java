@@ -3,6 +3,7 @@ package dev.hiptrace.trace;
 import dev.hiptrace.trace.encoding.ChunkWord;
 import dev.hiptrace.trace.encoding.DeviceEvent;
 import dev.hiptrace.trace.encoding.Field;
+import dev.hiptrace.trace.encoding.Flag;
 import dev.hiptrace.trace.encoding.Layout;
 import dev.hiptrace.trace.encoding.Piece;
 import dev.hiptrace.trace.encoding.RecordKind;
@@ -35,6 +36,7 @@ final class Reading implements Closeable {
 
   private final Consumer<? super TraceRecord> listener;
   private final Map<Integer, ChunkDecoder> decoders = new HashMap<>();
+  private final Contexts contexts = new Contexts();
   private final AgedOut agedOut = new AgedOut();
   private final CRC32C crc32c = new CRC32C();
   private @Nullable QueueFile queue;
@@ -208,18 +210,21 @@ final class Reading implements Closeable {
       damaged = true;
       return;
     }
-    ChunkDecoder decoder = decoders.computeIfAbsent(piece.chunk(), chunk -> new ChunkDecoder());
+    ChunkDecoder decoder =
+        decoders.computeIfAbsent(piece.chunk(), chunk -> new ChunkDecoder(contexts));
     int repeatedRecords = decoder.repeatedIn(piece);
     damaged |= !decoder.decode(piece, this::deliver);
     agedOut.note(piece, repeatedRecords, latestNs);
   }
 
-  private void deliver(int kind, long[] fields, @Nullable String text) {
+  private void deliver(
+      int kind, long[] fields, @Nullable String text, Map<String, String> context) {
     recordsSeen++;
     TimedRecord record = toRecord(kind, keepable ? fields.clone() : fields, text);
     if (record == null) {
       recordsUnusable++;
     } else {
+      record.context = context;
       latestNs = Math.max(latestNs, record.endNs());
       listener.accept(record);
     }
@@ -232,7 +237,10 @@ final class Reading implements Closeable {
     }
     return switch (KINDS.get(kind)) {
       case OP -> isIn(GpuOp.KINDS, fields[Field.OP_KIND]) ? new GpuOp(fields, definitions) : null;
-      case RANGE -> new TimedRange(fields, definitions, text);
+      case RANGE ->
+          (fields[Field.FLAGS] & Flag.CONTEXT_SPAN.bit()) == 0
+              ? new TimedRange(fields, definitions, text)
+              : new ContextSpan(fields, definitions);
       case MARK -> new Mark(fields, definitions, text);
       case JVM_PAUSE ->
           isIn(JvmPause.CAUSES, fields[Field.PAUSE_CAUSE])

@@ -45,6 +45,18 @@ final class Status {
               entry(
                   StatusWord.LEFT_OUT_ALLOCATIONS,
                   "allocations left out of the full map that tells which way a copy goes"),
+              entry(
+                  StatusWord.LEFT_OUT_CONTEXTS,
+                  "contexts left out because too many, or too much text, were open on their thread"),
+              entry(
+                  StatusWord.LEFT_OUT_CONTEXT_ENDS,
+                  "keys or values of contexts cut to their first 256 characters"),
+              entry(
+                  StatusWord.LEFT_OUT_CONTEXTS_IN_USE,
+                  "contexts left out because those of recent launches took too much memory"),
+              entry(
+                  StatusWord.LEFT_OUT_HAND_OVERS,
+                  "contexts not handed to a pool in which the same task was waiting too many times"),
               entry(StatusWord.LEFT_OUT_SAMPLES, "samples of host threads left out at a limit"),
               entry(
                   StatusWord.LEFT_OUT_SAMPLE_PATHS,

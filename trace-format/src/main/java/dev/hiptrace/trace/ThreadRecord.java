@@ -4,12 +4,13 @@ import dev.hiptrace.trace.encoding.Field;
 import dev.hiptrace.trace.encoding.Flag;
 import dev.hiptrace.trace.encoding.Layout;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 
 /** A record that some thread caused. For GPU work, that is the thread that launched it. */
 public abstract sealed class ThreadRecord extends TimedRecord
-    permits ApiCall, GpuOp, TimedRange, Mark, PcSample, HostSample, UnfinishedCall {
+    permits ApiCall, GpuOp, TimedRange, ContextSpan, Mark, PcSample, HostSample, UnfinishedCall {
   ThreadRecord(long[] fields, Definitions definitions) {
     super(fields, definitions);
   }
@@ -71,6 +72,14 @@ public abstract sealed class ThreadRecord extends TimedRecord
   /** Whether the application pushed {@link #externalId}. */
   public final boolean hasOwnExternalId() {
     return has(Flag.HAS_EXTERNAL_ID);
+  }
+
+  /**
+   * The keys and values that the application had open on the thread, outermost first. Neighbouring
+   * records with the same context mostly share one map, which cannot be changed.
+   */
+  public final Map<String, String> context() {
+    return context;
   }
 
   /**

@@ -2,6 +2,7 @@ package dev.hiptrace.trace;
 
 import dev.hiptrace.trace.encoding.Field;
 import dev.hiptrace.trace.encoding.Flag;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
@@ -14,6 +15,9 @@ public abstract sealed class TimedRecord implements TraceRecord
 
   final long[] fields;
   final Definitions definitions;
+
+  /** It is not among the fields: a chunk states it once for a run of records. */
+  Map<String, String> context = Map.of();
 
   TimedRecord(long[] fields, Definitions definitions) {
     this.fields = fields;

@@ -68,7 +68,7 @@ class CodecTest {
     while (chunk.hasRemaining()) {
       chunk.put(mark);
     }
-    ChunkDecoder decoder = new ChunkDecoder();
+    ChunkDecoder decoder = new ChunkDecoder(new Contexts());
     List<Long> begins = new ArrayList<>();
     while (begins.size() < 1000) {
       int from = random.nextInt(begins.size() + 1);
@@ -76,7 +76,7 @@ class CodecTest {
       Piece piece =
           new Piece(
               0, 1, from * mark.length, chunk.slice(from * mark.length, (to - from) * mark.length));
-      assertThat(decoder.decode(piece, (_, fields, _) -> begins.add(fields[Field.BEGIN_NS])))
+      assertThat(decoder.decode(piece, (_, fields, _, _) -> begins.add(fields[Field.BEGIN_NS])))
           .isTrue();
     }
     assertThat(begins).isEqualTo(LongStream.rangeClosed(1, 1000).boxed().toList());
@@ -90,7 +90,8 @@ class CodecTest {
       byte[] bytes = new byte[random.nextInt(200)];
       random.nextBytes(bytes);
       refused +=
-          new ChunkDecoder().decode(new Piece(0, 1, 0, ByteBuffer.wrap(bytes)), (_, _, _) -> {})
+          new ChunkDecoder(new Contexts())
+                  .decode(new Piece(0, 1, 0, ByteBuffer.wrap(bytes)), (_, _, _, _) -> {})
               ? 0
               : 1;
     }

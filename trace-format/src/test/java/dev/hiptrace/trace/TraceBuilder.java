@@ -46,6 +46,8 @@ public final class TraceBuilder implements AutoCloseable {
     final ByteBuffer chunk = Layout.buffer(Layout.CHUNK_BYTES - Layout.CHUNK_HEADER_BYTES);
     final int index;
     long[][] previous = new long[Layout.DELTA_SLOTS][Layout.MAX_FIELDS];
+    final Map<Integer, String> contexts = new HashMap<>();
+    String context = "";
     long sequence = 1;
     int copiedBytes;
     int records;
@@ -65,6 +67,7 @@ public final class TraceBuilder implements AutoCloseable {
   private FileChannel queue;
   private int queueNumber;
   private long records;
+  private String context = "";
 
   public TraceBuilder(Path folder, long pid) throws IOException {
     this.folder = folder;
@@ -92,6 +95,8 @@ public final class TraceBuilder implements AutoCloseable {
     copy(ring);
     ring.chunk.clear();
     ring.previous = new long[Layout.DELTA_SLOTS][Layout.MAX_FIELDS];
+    ring.contexts.clear();
+    ring.context = "";
     ring.sequence++;
     ring.copiedBytes = 0;
     ring.records = 0;
@@ -177,6 +182,17 @@ public final class TraceBuilder implements AutoCloseable {
     write(kind.ordinal(), fields);
   }
 
+  /** Later records have this context, in whichever ring; with no arguments they have none. */
+  public void context(String... keysAndValues) {
+    context = keysAndValues.length == 0 ? "" : String.join("\0", keysAndValues) + "\0";
+  }
+
+  /** Adds a {@link ContextSpan}. */
+  public void span(long[] fields) {
+    fields[Field.FLAGS] |= Flag.CONTEXT_SPAN.bit();
+    add(RecordKind.RANGE, fields);
+  }
+
   public long define(DefinitionKind kind, long first, long second, String text) {
     List<Object> key = List.of(kind, first, second, text);
     if (!ids.containsKey(key)) {
@@ -199,6 +215,9 @@ public final class TraceBuilder implements AutoCloseable {
     if (ring.chunk.remaining() < MAX_RECORD_BYTES) {
       seal();
     }
+    if (!context.equals(ring.context)) {
+      changeContext();
+    }
     long[] last = ring.previous[Layout.deltaSlot(kind)];
     long changed = 0;
     for (int i = 0; i < fields.length; i++) {
@@ -215,6 +234,19 @@ public final class TraceBuilder implements AutoCloseable {
     }
     ring.records++;
     records++;
+  }
+
+  private void changeContext() {
+    int slot = context.isEmpty() ? 0 : 1 + Math.floorMod(context.hashCode(), Layout.CONTEXT_SLOTS);
+    boolean isNew = slot != 0 && !context.equals(ring.contexts.put(slot, context));
+    varint(2L * Layout.CONTEXT_KIND + (isNew ? 1 : 0));
+    varint(slot);
+    if (isNew) {
+      byte[] text = context.getBytes(UTF_8);
+      varint(text.length);
+      ring.chunk.put(text);
+    }
+    ring.context = context;
   }
 
   private void varint(long value) {

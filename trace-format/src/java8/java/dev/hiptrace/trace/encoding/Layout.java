@@ -25,6 +25,12 @@ public final class Layout {
   /** Record kinds from here up are API calls: this plus the id of the call's signature. */
   public static final int FIRST_API_KIND = 8;
 
+  /** No signature has the id zero, so this kind is free to announce a change of context. */
+  public static final int CONTEXT_KIND = 8;
+
+  /** How many contexts a chunk can return to without repeating their text. */
+  public static final int CONTEXT_SLOTS = 32;
+
   /** A path's id plus this is its {@code scopeId}. */
   public static final long FIRST_SCOPE_ID = 1L << 32;
 

@@ -22,7 +22,11 @@ public enum Flag {
   /** The agent waited for this launch, and the wait failed. */
   FAULTED,
   /** The sampled thread has called a GPU runtime. */
-  FEEDS_GPU;
+  FEEDS_GPU,
+  /** This range is the time for which a context or an id was open. */
+  CONTEXT_SPAN,
+  /** That span is a task's. */
+  HANDED_OVER;
 
   public long bit() {
     return 1L << ordinal();
