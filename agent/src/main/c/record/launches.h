@@ -4,7 +4,7 @@
 #include "record/call.h"
 #include "store/format.h"
 
-enum { OP_FIELD_COUNT = FIELD_OP_CAPTURE_PATH + 1 };
+enum { OP_FIELD_COUNT = FIELD_OP_BLOCKS_PER_UNIT + 1 };
 
 /* HIP's keys are the probe's correlation ids. A runtime that numbers its own calls adds this to them. */
 #define LAUNCH_KEY_OF_OTHER_RUNTIME (UINT64_C(1) << 63)
