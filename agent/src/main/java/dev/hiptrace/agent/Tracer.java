@@ -149,6 +149,22 @@ final class Tracer implements HiptraceListener {
   }
 
   @Override
+  public @Nullable String traceFolder() {
+    startSession();
+    Session open = session;
+    return open == null ? null : open.folder().toString();
+  }
+
+  @Override
+  public void finishTrace() {
+    HiptraceHooks.discover();
+    Session open = session;
+    if (open != null) {
+      open.stopAheadOfExit();
+    }
+  }
+
+  @Override
   public @Nullable String callerName() {
     return jdk.callerOf(ownClasses);
   }

@@ -158,6 +158,16 @@ public final class HiptraceHooks {
     return requireNonNull(listener);
   }
 
+  // The Spark plugin finds these two by name.
+
+  public static @Nullable String traceFolder() {
+    return agent().traceFolder();
+  }
+
+  public static void finishTrace() {
+    agent().finishTrace();
+  }
+
   // The bodies of Recorder's methods.
 
   public static @Nullable String callerName() {

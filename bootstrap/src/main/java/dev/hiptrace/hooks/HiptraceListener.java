@@ -10,6 +10,12 @@ public interface HiptraceListener {
 
   void flush();
 
+  /** Opens the trace and returns its folder, or null if it cannot be opened. */
+  @Nullable String traceFolder();
+
+  /** Ends the trace as the JVM's exit would, while there is still time to copy it. */
+  void finishTrace();
+
   /** Names the method that called the API. */
   @Nullable String callerName();
 
