@@ -62,7 +62,7 @@ class ReplayTest {
                     + origin
                     + path
                     + ",'correlationId':2,'beginNs':1000005000,'endNs':1000010000,'device':0,"
-                    + "'stream':0,'grid':[8,2,1],'block':[64,1,1]}"));
+                    + "'stream':0,'grid':[8,2,1],'block':[64,1,1],'sharedBytes':0}"));
     assertThat(output.lines("range"))
         .containsExactly(
             expected(

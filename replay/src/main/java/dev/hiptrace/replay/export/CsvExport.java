@@ -1,14 +1,19 @@
 package dev.hiptrace.replay.export;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.hiptrace.replay.job.Job;
 import dev.hiptrace.replay.job.Jvm;
+import dev.hiptrace.replay.schema.Column;
+import dev.hiptrace.replay.schema.ProcessRows;
+import dev.hiptrace.replay.schema.Schema;
+import dev.hiptrace.replay.schema.Source;
 import dev.hiptrace.replay.terminal.OutputFile;
 import dev.hiptrace.replay.text.KernelNames;
 import dev.hiptrace.replay.text.Text;
 import dev.hiptrace.trace.ApiCall;
 import dev.hiptrace.trace.Direction;
 import dev.hiptrace.trace.GpuOp;
-import dev.hiptrace.trace.JavaPath;
 import dev.hiptrace.trace.Mark;
 import dev.hiptrace.trace.ThreadRecord;
 import dev.hiptrace.trace.TimedRange;
@@ -18,12 +23,12 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** rocprofv3's CSV files for one JVM, and two more that tie their rows to Java. */
@@ -36,9 +41,27 @@ final class CsvExport {
           + "Workgroup_Size_X,Workgroup_Size_Y,Workgroup_Size_Z,Grid_Size_X,Grid_Size_Y,Grid_Size_Z";
   private static final String COPY_COLUMNS =
       "Kind,Direction,Stream_Id,Source_Agent_Id,Destination_Agent_Id,Correlation_Id,Start_Timestamp,End_Timestamp";
-  private static final String OP_COLUMNS =
-      "Kind,Name,Correlation_Id,Start_Timestamp,End_Timestamp,Bytes,External_Id,Scope_Id,Path_Exact,"
-          + "Native_Worker,Capture_Scope_Id,Capture_Path_Exact";
+
+  /** The columns of {@code java_ops.csv}, as {@code ops} has them. */
+  private static final List<Column<Object>> OP_COLUMNS =
+      Stream.of(
+              "kind",
+              "name",
+              "correlation_id",
+              "begin_ns",
+              "end_ns",
+              "bytes",
+              "external_id",
+              "scope_id",
+              "path_exact",
+              "native_worker",
+              "capture_scope_id",
+              "capture_path_exact")
+          .map(Schema.OPS::column)
+          .toList();
+
+  private static final List<Column<Object>> PATH_COLUMNS =
+      Stream.of("scope_id", "caller", "path").map(Schema.PATHS::column).toList();
 
   private final Jvm jvm;
   private final CsvFile calls;
@@ -51,12 +74,15 @@ final class CsvExport {
   private final CsvStats kernelStats = new CsvStats();
   private final CsvStats copyStats = new CsvStats();
   private final Map<String, Integer> kernelIds = new HashMap<>();
-  private final NavigableMap<Long, JavaPath> paths = new TreeMap<>();
+  private final Source source;
+  private final ProcessRows processRows;
   private long dispatches;
 
   private CsvExport(
       Jvm jvm, CsvFile calls, CsvFile markers, CsvFile kernels, CsvFile copies, CsvFile ops) {
     this.jvm = jvm;
+    source = Source.of(jvm);
+    processRows = new ProcessRows(jvm.trace());
     this.calls = calls;
     this.markers = markers;
     this.kernels = kernels;
@@ -86,17 +112,46 @@ final class CsvExport {
         CsvFile markers = new CsvFile(file.apply("marker_api_trace"), API_COLUMNS);
         CsvFile kernels = new CsvFile(file.apply("kernel_trace"), KERNEL_COLUMNS);
         CsvFile copies = new CsvFile(file.apply("memory_copy_trace"), COPY_COLUMNS);
-        CsvFile ops = new CsvFile(file.apply("java_ops"), OP_COLUMNS);
-        CsvFile paths = new CsvFile(file.apply("java_paths"), "Scope_Id,Caller,Path")) {
+        CsvFile ops = new CsvFile(file.apply("java_ops"), headings(OP_COLUMNS));
+        CsvFile paths = new CsvFile(file.apply("java_paths"), headings(PATH_COLUMNS))) {
       CsvExport export = new CsvExport(jvm, calls, markers, kernels, copies, ops);
       jvm.read(export::add);
       export.callStats.write(file.apply("hip_api_stats"));
       export.markerStats.write(file.apply("marker_api_stats"));
       export.kernelStats.write(file.apply("kernel_stats"));
       export.copyStats.write(file.apply("memory_copy_stats"));
-      export.paths.forEach(
-          (id, path) -> paths.row(id, jvm.attribution().caller(path), path.toString()));
+      export.processRows.forEach(
+          row -> {
+            if (Schema.PATHS.holds(row)) {
+              paths.row(export.cells(PATH_COLUMNS, row));
+            }
+          });
+      AgentInfo.write(jvm.trace(), file.apply("agent_info"));
     }
+  }
+
+  private static String headings(List<Column<Object>> columns) {
+    return columns.stream().map(column -> heading(column.name())).collect(joining(","));
+  }
+
+  /** As rocprofv3 would spell it. */
+  private static String heading(String name) {
+    return switch (name) {
+      case "begin_ns" -> "Start_Timestamp";
+      case "end_ns" -> "End_Timestamp";
+      default ->
+          Stream.of(name.split("_", -1))
+              .map(word -> Character.toUpperCase(word.charAt(0)) + word.substring(1))
+              .collect(joining("_"));
+    };
+  }
+
+  private @Nullable Object[] cells(List<Column<Object>> columns, Object row) {
+    @Nullable Object[] cells = new Object[columns.size()];
+    for (int i = 0; i < cells.length; i++) {
+      cells[i] = columns.get(i).flatValueOf(source, row);
+    }
+    return cells;
   }
 
   private void add(TraceRecord record) {
@@ -127,29 +182,15 @@ final class CsvExport {
         jvm.trace().pid(),
         record.threadId(),
         id,
-        Values.beginNs(jvm, record),
-        Values.endNs(jvm, record));
+        source.beginNs(record),
+        source.endNs(record));
   }
 
   private void op(GpuOp op) {
-    String name = KernelNames.of(op);
-    op.path().ifPresent(path -> paths.putIfAbsent(op.scopeId().orElseThrow(), path));
-    op.capturePath().ifPresent(path -> paths.putIfAbsent(op.captureScopeId().orElseThrow(), path));
-    ops.row(
-        op.kind(),
-        name,
-        op.correlationId(),
-        Values.beginNs(jvm, op),
-        Values.endNs(jvm, op),
-        op.bytes(),
-        op.externalId(),
-        op.scopeId(),
-        op.pathExact(),
-        Values.nativeWorker(op),
-        op.captureScopeId(),
-        Values.capturePathExact(op));
+    processRows.notePathsOf(op);
+    ops.row(cells(OP_COLUMNS, op));
     if (op.kind() == GpuOp.Kind.KERNEL) {
-      kernel(op, name);
+      kernel(op, KernelNames.of(op));
     } else if (op.kind() == GpuOp.Kind.COPY) {
       copy(op);
     }
@@ -174,8 +215,8 @@ final class CsvExport {
         kernelIds.computeIfAbsent(name, unused -> kernelIds.size() + 1),
         name,
         op.correlationId(),
-        Values.beginNs(jvm, op),
-        Values.endNs(jvm, op),
+        source.beginNs(op),
+        source.endNs(op),
         op.sharedBytes(),
         null,
         op.registers(),
@@ -199,8 +240,8 @@ final class CsvExport {
         direction.startsWith("HOST") ? "Agent 0" : agent(op.fromDevice()),
         direction.endsWith("HOST") ? "Agent 0" : agent(op.toDevice()),
         op.correlationId(),
-        Values.beginNs(jvm, op),
-        Values.endNs(jvm, op));
+        source.beginNs(op),
+        source.endNs(op));
     copyStats.add("MEMORY_COPY_" + direction, op);
   }
 

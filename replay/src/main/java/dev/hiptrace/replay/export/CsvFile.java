@@ -2,6 +2,7 @@ package dev.hiptrace.replay.export;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.hiptrace.replay.schema.Values;
 import java.io.BufferedWriter;
 import java.io.Closeable;
 import java.io.IOException;

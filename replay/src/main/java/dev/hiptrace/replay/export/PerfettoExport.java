@@ -4,13 +4,19 @@ import dev.hiptrace.replay.job.Job;
 import dev.hiptrace.replay.job.Jvm;
 import dev.hiptrace.replay.job.Records;
 import dev.hiptrace.replay.measure.Resources;
+import dev.hiptrace.replay.print.RecordWords;
+import dev.hiptrace.replay.schema.Source;
+import dev.hiptrace.replay.schema.Values;
 import dev.hiptrace.replay.text.PathTexts;
 import dev.hiptrace.replay.text.Text;
 import dev.hiptrace.trace.ApiCall;
+import dev.hiptrace.trace.CounterSample;
 import dev.hiptrace.trace.GpuOp;
+import dev.hiptrace.trace.HostSample;
 import dev.hiptrace.trace.JavaPath;
 import dev.hiptrace.trace.JvmPause;
 import dev.hiptrace.trace.Mark;
+import dev.hiptrace.trace.Migration;
 import dev.hiptrace.trace.PcSample;
 import dev.hiptrace.trace.Playback;
 import dev.hiptrace.trace.ThreadRecord;
@@ -28,11 +34,10 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 
-/** One JVM's records as Perfetto tracks: threads, streams, JVM pauses and device memory. */
+/** One JVM's records as Perfetto tracks: threads, streams, JVM pauses and devices' counters. */
 final class PerfettoExport implements Resources.Listener {
   /** Linux gives no pid from here up, so these can stand in for pids that repeat. */
   private static final int FIRST_SPARE_PID = 1 << 22;
@@ -44,15 +49,20 @@ final class PerfettoExport implements Resources.Listener {
 
   private record Queue(int device, long stream) {}
 
+  private record Samples(long threadId) {}
+
   private final Jvm jvm;
+  private final Source source;
   private final PerfettoWriter out;
   private final PathTexts<String> paths;
   private final long processTrack;
   private final Map<Object, Lanes> tracks = new HashMap<>();
   private final Map<Integer, Long> memoryTracks = new HashMap<>();
+  private final Map<Integer, PerfettoCounters> counters = new HashMap<>();
 
   private PerfettoExport(Jvm jvm, int pid, PerfettoWriter out, PathTexts<String> paths) {
     this.jvm = jvm;
+    source = Source.of(jvm);
     this.out = out;
     this.paths = paths;
     String name = "java " + jvm.trace().pid() + " on " + jvm.host();
@@ -75,6 +85,7 @@ final class PerfettoExport implements Resources.Listener {
         exports.get(exports.size() - 1).writeMemory();
       }
       job.play(Playback.UNPACED, (jvm, record) -> exports.get(jvm.number() - 1).add(record));
+      exports.forEach(export -> export.counters.values().forEach(PerfettoCounters::endRun));
       List<String> caveats = job.caveats();
       if (!caveats.isEmpty()) {
         long track = out.track(exports.get(0).processTrack, "Caveats");
@@ -123,6 +134,16 @@ final class PerfettoExport implements Resources.Listener {
       long endNs = Math.max(beginNs, jvm.align(jvm.trace().endNs()));
       long track = thread(call).trackFor(beginNs, endNs);
       event("unfinished", call.name() + " (never returned)", call).slice(track, beginNs, endNs);
+    } else if (timed instanceof HostSample sample) {
+      sample(sample);
+    } else if (timed instanceof CounterSample sample) {
+      counters
+          .computeIfAbsent(
+              sample.device().orElse(-1),
+              device -> new PerfettoCounters(jvm, device, out, processTrack))
+          .add(sample);
+    } else if (timed instanceof Migration migration) {
+      migration(migration);
     } else if (timed instanceof JvmPause pause) {
       slice(
           out.event("jvm", Records.pauseName(pause)).with("threadId", pause.threadId()),
@@ -140,6 +161,9 @@ final class PerfettoExport implements Resources.Listener {
         event("api", call.name(), call).with("correlationId", call.correlationId());
     if (!Records.succeeded(call)) {
       event.with("result", call.result());
+    }
+    if (call.faulted()) {
+      event.with("faulted", true);
     }
     for (ApiCall.Argument argument : call.arguments()) {
       if (argument.isPointer() && argument.value() instanceof Long pointer) {
@@ -160,7 +184,10 @@ final class PerfettoExport implements Resources.Listener {
             .with("correlationId", op.correlationId())
             .with("bytes", op.bytes())
             .with("grid", op.grid().map(PerfettoExport::dimensions))
-            .with("block", op.block().map(PerfettoExport::dimensions));
+            .with("block", op.block().map(PerfettoExport::dimensions))
+            .with("registers", op.registers())
+            .with("sharedBytes", op.sharedBytes())
+            .with("blocksPerUnit", op.blocksPerUnit());
     op.capturePath()
         .ifPresent(
             path ->
@@ -176,6 +203,33 @@ final class PerfettoExport implements Resources.Listener {
         event, lanes(queue, () -> Records.deviceName(device) + ", " + Records.streamName(op)), op);
   }
 
+  /** A slice over the time that the sample stands for. It would not nest among the calls. */
+  private void sample(HostSample sample) {
+    long endNs = jvm.align(sample.beginNs());
+    long beginNs = endNs - Math.max(0, Math.min(sample.weightNs(), sample.beginNs()));
+    String code = sample.path().map(path -> " in " + source.innermost(path)).orElse("");
+    Lanes lanes = lanes(new Samples(sample.threadId()), () -> threadTitle(sample) + " samples");
+    PerfettoWriter.Event event =
+        out.event("sample", Text.words(sample.state()) + code)
+            .with("state", sample.state())
+            .with("blocker", sample.blocker())
+            .with("feedsGpu", sample.feedsGpu());
+    withOrigin(event, sample).slice(lanes.trackFor(beginNs, endNs), beginNs, endNs);
+  }
+
+  private void migration(Migration migration) {
+    String place =
+        migration.kind() == Migration.Kind.HOST_FAULT
+            ? "Host"
+            : Records.deviceName(migration.device().orElse(-1));
+    slice(
+        out.event("migration", RecordWords.name(migration))
+            .with("bytes", migration.bytes())
+            .with("faults", migration.faults()),
+        named(place + " managed memory"),
+        migration);
+  }
+
   private static String dimensions(GpuOp.Dimensions size) {
     return size.x() + "x" + size.y() + "x" + size.z();
   }
@@ -185,15 +239,14 @@ final class PerfettoExport implements Resources.Listener {
   }
 
   private PerfettoWriter.Event event(String category, String name, ThreadRecord record) {
-    PerfettoWriter.Event event = out.event(category, name);
-    record
-        .path()
-        .ifPresent(
-            path ->
-                event
-                    .with("caller", jvm.attribution().caller(path))
-                    .with(record.pathExact() ? "path" : "inferredPath", paths.of(path)));
-    event.with("nativeWorker", Optional.ofNullable(Values.nativeWorker(record)));
+    return withOrigin(
+        out.event(category, name).with("caller", record.path().map(jvm.attribution()::caller)),
+        record);
+  }
+
+  private PerfettoWriter.Event withOrigin(PerfettoWriter.Event event, ThreadRecord record) {
+    event.with(record.pathExact() ? "path" : "inferredPath", record.path().map(paths::of));
+    event.with("nativeWorker", Values.nativeWorker(record));
     return record.hasOwnExternalId() ? event.with("externalId", record.externalId()) : event;
   }
 
@@ -204,9 +257,11 @@ final class PerfettoExport implements Resources.Listener {
   }
 
   private Lanes thread(ThreadRecord record) {
-    return lanes(
-        record.threadId(),
-        () -> "Thread " + Records.threadName(record) + " (" + record.threadId() + ")");
+    return lanes(record.threadId(), () -> threadTitle(record));
+  }
+
+  private static String threadTitle(ThreadRecord record) {
+    return "Thread " + Records.threadName(record) + " (" + record.threadId() + ")";
   }
 
   private Lanes lanes(Object key, Supplier<String> name) {

@@ -1,6 +1,7 @@
 package dev.hiptrace.replay.export;
 
 import com.google.protobuf.CodedOutputStream;
+import dev.hiptrace.replay.schema.Values;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
@@ -29,6 +30,7 @@ final class PerfettoWriter {
   private static final int PROCESS_PID = 1;
   private static final int PROCESS_NAME = 6;
   private static final int COUNTER_UNIT = 3;
+  private static final int COUNTER_UNIT_NAME = 6;
   private static final int UNIT_SIZE_BYTES = 3;
 
   private static final int EVENT_CATEGORY_IIDS = 3;
@@ -37,6 +39,7 @@ final class PerfettoWriter {
   private static final int EVENT_NAME_IID = 10;
   private static final int EVENT_TRACK_UUID = 11;
   private static final int EVENT_COUNTER_VALUE = 30;
+  private static final int EVENT_DOUBLE_COUNTER_VALUE = 44;
   private static final int EVENT_FLOW_IDS = 47;
   private static final int TYPE_SLICE_BEGIN = 1;
   private static final int TYPE_SLICE_END = 2;
@@ -80,8 +83,8 @@ final class PerfettoWriter {
     /** Leaves out a value that is not known. */
     Event with(String name, @Nullable Object value) {
       Object known = Values.orNull(value);
-      if (known instanceof Long || known instanceof Integer) {
-        annotate(name, ANNOTATION_INT_VALUE, ((Number) known).longValue());
+      if (known instanceof Long number) {
+        annotate(name, ANNOTATION_INT_VALUE, number);
       } else if (known != null) {
         annotate(
             name,
@@ -147,6 +150,15 @@ final class PerfettoWriter {
 
   void count(long track, long timeNs, long value) {
     write(TYPE_COUNTER, track, timeNs, new Proto().varint(EVENT_COUNTER_VALUE, value));
+  }
+
+  long counterTrack(long parent, String name, String unit) {
+    return track(
+        child(parent, name).message(TRACK_COUNTER, new Proto().string(COUNTER_UNIT_NAME, unit)));
+  }
+
+  void measure(long track, long timeNs, double value) {
+    write(TYPE_COUNTER, track, timeNs, new Proto().real(EVENT_DOUBLE_COUNTER_VALUE, value));
   }
 
   void flush() throws IOException {

@@ -24,6 +24,10 @@ final class Proto {
     return add(() -> out.writeFixed64(field, value));
   }
 
+  Proto real(int field, double value) {
+    return add(() -> out.writeDouble(field, value));
+  }
+
   Proto string(int field, String value) {
     return add(() -> out.writeByteArray(field, value.getBytes(UTF_8)));
   }

@@ -6,15 +6,19 @@ import dev.hiptrace.replay.job.Jvm;
 import dev.hiptrace.replay.job.Origin;
 import dev.hiptrace.replay.job.ProcessFacts;
 import dev.hiptrace.replay.job.Records;
+import dev.hiptrace.replay.schema.Source;
 import dev.hiptrace.replay.text.KernelNames;
 import dev.hiptrace.replay.text.Text;
 import dev.hiptrace.replay.text.Units;
 import dev.hiptrace.trace.ApiCall;
+import dev.hiptrace.trace.CounterSample;
 import dev.hiptrace.trace.GpuOp;
+import dev.hiptrace.trace.HostSample;
 import dev.hiptrace.trace.JavaPath;
 import dev.hiptrace.trace.JvmPause;
 import dev.hiptrace.trace.Lost;
 import dev.hiptrace.trace.Mark;
+import dev.hiptrace.trace.Migration;
 import dev.hiptrace.trace.Notice;
 import dev.hiptrace.trace.PcSample;
 import dev.hiptrace.trace.ThreadRecord;
@@ -49,6 +53,7 @@ final class NestedText implements RecordPrinter {
   private final Writer out;
   private final StringBuilder text = new StringBuilder();
   private final Map<JavaThread, Integer> depths = new HashMap<>();
+  private final Map<Jvm, Source> sources = new HashMap<>();
   private final Queue<Exit> exits =
       new PriorityQueue<>(
           Comparator.comparingLong(Exit::timeNs).thenComparingLong(exit -> -exit.number));
@@ -100,6 +105,12 @@ final class NestedText implements RecordPrinter {
       line(jvm, sample).append(Units.count(sample.count(), "sample")).append(" at ");
       text.append(Text.printable(kernel + "+0x" + Long.toHexString(sample.offsetBytes())));
       sample.stallReason().ifPresent(reason -> text.append(' ').append(Text.printable(reason)));
+    } else if (record instanceof HostSample sample) {
+      sample(jvm, sample);
+    } else if (record instanceof CounterSample counters) {
+      counters(jvm, counters);
+    } else if (record instanceof Migration migration) {
+      migration(jvm, migration);
     } else if (record instanceof JvmPause pause) {
       lasting(jvm, pause, Text.printable(Records.pauseName(pause)));
     } else if (record instanceof Window window) {
@@ -126,6 +137,39 @@ final class NestedText implements RecordPrinter {
     text.append(" on ").append(Records.streamName(op));
     text.append("  ").append(Units.time(Records.durationNs(op)));
     op.capturePath().ifPresent(path -> text.append("  captured at ").append(caller(jvm, path)));
+  }
+
+  private void sample(Jvm jvm, HostSample sample) {
+    line(jvm, sample).append("sample ").append(Text.printable(RecordWords.state(sample)));
+    text.append("  ").append(Units.time(sample.weightNs()));
+    if (sample.path().isPresent()) {
+      String frame = sources.computeIfAbsent(jvm, Source::of).innermost(sample.path().get());
+      text.append("  in ").append(Text.printable(Text.withoutPackage(frame)));
+    }
+  }
+
+  private void counters(Jvm jvm, CounterSample counters) {
+    line(jvm, counters, Records.deviceName(counters.device().orElse(-1))).append("counters ");
+    for (CounterSample.Unit unit : CounterSample.Unit.values()) {
+      text.append(RecordWords.title(unit)).append(' ');
+      text.append(Math.round(100 * counters.share(unit))).append("%, ");
+    }
+    text.append("PCIe read ").append(Units.bytes(counters.pcieReadBytes()));
+    text.append(", PCIe write ").append(Units.bytes(counters.pcieWriteBytes()));
+    text.append("  ").append(Units.time(Records.durationNs(counters)));
+  }
+
+  private void migration(Jvm jvm, Migration migration) {
+    boolean onHost = migration.kind() == Migration.Kind.HOST_FAULT;
+    line(jvm, migration, onHost ? "host" : Records.deviceName(migration.device().orElse(-1)));
+    text.append(RecordWords.name(migration));
+    if (!onHost) {
+      text.append(
+          migration.kind() == Migration.Kind.DEVICE_FAULTS
+              ? ": " + Units.count(migration.faults())
+              : " " + Units.bytes(migration.bytes()));
+      text.append("  ").append(Units.time(Records.durationNs(migration)));
+    }
   }
 
   private void arguments(ApiCall call) {
@@ -180,6 +224,7 @@ final class NestedText implements RecordPrinter {
       if (exit.record instanceof ApiCall call) {
         text.append(call.name());
         call.result().ifPresent(result -> text.append(" = ").append(result));
+        text.append(call.faulted() ? ", and the GPU faulted" : "");
       } else if (exit.record instanceof TimedRange range) {
         text.append(Text.printable(range.name()));
       }

@@ -6,7 +6,7 @@ import java.io.Flushable;
 import java.io.IOException;
 
 /** One of the formats of {@code hiptrace replay}. One thread at a time may use it. */
-interface RecordPrinter extends Flushable {
+public interface RecordPrinter extends Flushable {
   void begin(Jvm jvm) throws IOException;
 
   void print(Jvm jvm, TraceRecord record) throws IOException;

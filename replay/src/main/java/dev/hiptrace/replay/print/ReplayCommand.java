@@ -83,7 +83,7 @@ public final class ReplayCommand implements Callable<Integer> {
     }
     RecordPrinter printer =
         format == Format.JSONL
-            ? new JsonLines(job, streams.out())
+            ? new RecordObjects(job, new JsonLines(streams.out()))
             : new NestedText(job, streams.out());
     for (Jvm jvm : job.jvms()) {
       printer.begin(jvm);

@@ -116,7 +116,7 @@ class ExportTest {
         name -> name.startsWith("=") ? "'" + name : name);
   }
 
-  private static List<Map<String, String>> rows(Path file) throws IOException {
+  static List<Map<String, String>> rows(Path file) throws IOException {
     try (CSVParser csv =
         CSVParser.parse(file, UTF_8, CSVFormat.RFC4180.builder().setHeader().get())) {
       return csv.stream()
@@ -137,7 +137,7 @@ class ExportTest {
     return new Contents(ops, query(file, "SELECT text FROM caveats").toString(), name -> name);
   }
 
-  private static List<List<String>> query(Path file, String sql) throws SQLException {
+  static List<List<String>> query(Path file, String sql) throws SQLException {
     List<List<String>> rows = new ArrayList<>();
     try (Connection database = DriverManager.getConnection("jdbc:sqlite:" + file.toUri());
         Statement statement = database.createStatement();
@@ -193,6 +193,7 @@ class ExportTest {
 
   @Test
   void perfettosOwnSchemaKnowsEveryFieldOfEveryEvent() throws Exception {
+    HostAndDeviceRecordsTest.record(folder.resolve("sampled"));
     Path page = Files.writeString(scratch.resolve("empty.html"), "");
     Descriptors.Descriptor schema =
         new PerfettoSchema(Chromium.visit(page, scratch).program()).trackEvent();
@@ -206,7 +207,7 @@ class ExportTest {
             events
                 .toString()
                 .lines()
-                .map(line -> line.strip().replaceFirst(": \\d+$| \\{$", ""))
+                .map(line -> line.strip().replaceFirst(": [\\d.]+$| \\{$", ""))
                 .collect(toSet()))
         .containsExactlyInAnyOrder(
             "category_iids",
@@ -214,6 +215,7 @@ class ExportTest {
             "track_uuid",
             "flow_ids",
             "counter_value",
+            "double_counter_value",
             "debug_annotations",
             "}",
             "int_value",
@@ -252,6 +254,7 @@ class ExportTest {
 
   @Test
   void theManualsQueriesRunAndItNamesEveryColumn() throws Exception {
+    HostAndDeviceRecordsTest.record(folder.resolve("sampled"));
     Path database = export("sqlite");
     String manual = Files.readString(Path.of("../docs/exports.md"));
     List<String> queries =

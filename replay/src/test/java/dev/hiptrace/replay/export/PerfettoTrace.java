@@ -38,6 +38,7 @@ final class PerfettoTrace {
   final List<String> processes = new ArrayList<>();
   final Set<Long> pids = new HashSet<>();
   final List<Long> counts = new ArrayList<>();
+  final Map<String, Map<Long, Double>> measures = new HashMap<>();
   final List<ByteString> trackEvents = new ArrayList<>();
 
   private final Map<Long, String> tracks = new HashMap<>();
@@ -73,10 +74,23 @@ final class PerfettoTrace {
         case 1 -> stack.push(event);
         case 2 -> add(stack.pop(), event.timeNs);
         case 3 -> add(event, event.timeNs);
-        default -> counts.add(number(event.fields, 30));
+        default -> count(event);
       }
     }
     assertThat(open.values()).allMatch(Deque::isEmpty);
+  }
+
+  private void count(Event event) {
+    if (event.fields.hasField(30)) {
+      counts.add(number(event.fields, 30));
+    } else {
+      measures
+          .computeIfAbsent(
+              requireNonNull(tracks.get(number(event.fields, 11))), _ -> new HashMap<>())
+          .put(
+              event.timeNs,
+              Double.longBitsToDouble(event.fields.getField(44).getFixed64List().getFirst()));
+    }
   }
 
   private void add(Event begin, long endNs) throws IOException {
