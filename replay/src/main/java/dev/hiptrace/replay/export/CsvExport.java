@@ -56,7 +56,8 @@ final class CsvExport {
               "path_exact",
               "native_worker",
               "capture_scope_id",
-              "capture_path_exact")
+              "capture_path_exact",
+              "context")
           .map(Schema.OPS::column)
           .toList();
 

@@ -10,6 +10,7 @@ import dev.hiptrace.replay.schema.Values;
 import dev.hiptrace.replay.text.PathTexts;
 import dev.hiptrace.replay.text.Text;
 import dev.hiptrace.trace.ApiCall;
+import dev.hiptrace.trace.ContextSpan;
 import dev.hiptrace.trace.CounterSample;
 import dev.hiptrace.trace.GpuOp;
 import dev.hiptrace.trace.HostSample;
@@ -125,6 +126,9 @@ final class PerfettoExport implements Resources.Listener {
       op(op);
     } else if (timed instanceof TimedRange range) {
       slice(event("range", range.name(), range).with("group", range.group()), thread(range), range);
+    } else if (timed instanceof ContextSpan span) {
+      PerfettoWriter.Event event = event("context", RecordWords.name(span), span);
+      slice(event.with("handedOver", span.handedOver()), thread(span), span);
     } else if (timed instanceof Mark mark) {
       long timeNs = jvm.align(mark.beginNs());
       long track = thread(mark).trackFor(timeNs, timeNs);
@@ -247,6 +251,7 @@ final class PerfettoExport implements Resources.Listener {
   private PerfettoWriter.Event withOrigin(PerfettoWriter.Event event, ThreadRecord record) {
     event.with(record.pathExact() ? "path" : "inferredPath", record.path().map(paths::of));
     event.with("nativeWorker", Values.nativeWorker(record));
+    record.context().forEach((key, value) -> event.with("context." + key, value));
     return record.hasOwnExternalId() ? event.with("externalId", record.externalId()) : event;
   }
 

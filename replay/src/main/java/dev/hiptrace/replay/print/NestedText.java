@@ -11,6 +11,7 @@ import dev.hiptrace.replay.text.KernelNames;
 import dev.hiptrace.replay.text.Text;
 import dev.hiptrace.replay.text.Units;
 import dev.hiptrace.trace.ApiCall;
+import dev.hiptrace.trace.ContextSpan;
 import dev.hiptrace.trace.CounterSample;
 import dev.hiptrace.trace.GpuOp;
 import dev.hiptrace.trace.HostSample;
@@ -36,8 +37,8 @@ import java.util.PriorityQueue;
 import java.util.Queue;
 
 /**
- * Prints records, given in the order in which they began, as lines in time order. A call or a range
- * has an enter line and an exit line, indented by what is open on its thread.
+ * Prints records, given in the order in which they began, as lines in time order. A call, a range
+ * or a context has an enter line and an exit line, indented by what is open on its thread.
  */
 final class NestedText implements RecordPrinter {
   private static final int TIME_WIDTH = 13;
@@ -92,10 +93,15 @@ final class NestedText implements RecordPrinter {
       origin(jvm, call);
     } else if (record instanceof TimedRange range) {
       enter(jvm, range).append(Text.printable(range.name()));
+      context(range);
+    } else if (record instanceof ContextSpan span) {
+      enter(jvm, span).append(Text.printable(RecordWords.name(span)));
+      text.append(span.handedOver() ? ", handed over" : "");
     } else if (record instanceof GpuOp op) {
       op(jvm, op);
     } else if (record instanceof Mark mark) {
       line(jvm, mark).append("mark  ").append(Text.printable(mark.name()));
+      context(mark);
     } else if (record instanceof UnfinishedCall call) {
       line(jvm, call).append("enter ").append(Text.printable(call.name()));
       text.append(", and the process died in it");
@@ -134,6 +140,7 @@ final class NestedText implements RecordPrinter {
         .append(Text.printable(Records.opName(op)));
     op.bytes().ifPresent(bytes -> text.append(' ').append(Units.bytes(bytes)));
     op.correlationId().ifPresent(id -> text.append(" #").append(id));
+    context(op);
     text.append(" on ").append(Records.streamName(op));
     text.append("  ").append(Units.time(Records.durationNs(op)));
     op.capturePath().ifPresent(path -> text.append("  captured at ").append(caller(jvm, path)));
@@ -141,6 +148,7 @@ final class NestedText implements RecordPrinter {
 
   private void sample(Jvm jvm, HostSample sample) {
     line(jvm, sample).append("sample ").append(Text.printable(RecordWords.state(sample)));
+    context(sample);
     text.append("  ").append(Units.time(sample.weightNs()));
     if (sample.path().isPresent()) {
       String frame = sources.computeIfAbsent(jvm, Source::of).innermost(sample.path().get());
@@ -193,6 +201,7 @@ final class NestedText implements RecordPrinter {
     if (record.hasOwnExternalId()) {
       text.append(" id ").append(record.externalId().orElseThrow());
     }
+    context(record);
     if (record.path().isPresent()) {
       text.append("  at ").append(caller(jvm, record.path().get()));
     }
@@ -200,6 +209,12 @@ final class NestedText implements RecordPrinter {
       text.append(' ').append(Origin.WORKER);
     } else if (record.severalThreadsWaited()) {
       text.append("  ").append(Origin.SEVERAL_THREADS);
+    }
+  }
+
+  private void context(ThreadRecord record) {
+    if (!record.context().isEmpty()) {
+      text.append(' ').append(Text.printable(RecordWords.pairs(record.context())));
     }
   }
 
@@ -227,6 +242,8 @@ final class NestedText implements RecordPrinter {
         text.append(call.faulted() ? ", and the GPU faulted" : "");
       } else if (exit.record instanceof TimedRange range) {
         text.append(Text.printable(range.name()));
+      } else if (exit.record instanceof ContextSpan span) {
+        text.append(Text.printable(RecordWords.name(span)));
       }
       text.append("  ").append(Units.time(Records.durationNs(exit.record))).append('\n');
     }

@@ -25,6 +25,7 @@ import static dev.hiptrace.replay.schema.Type.TEXT;
 import static dev.hiptrace.replay.schema.Type.TEXTS;
 
 import dev.hiptrace.trace.ApiCall;
+import dev.hiptrace.trace.ContextSpan;
 import dev.hiptrace.trace.CounterSample;
 import dev.hiptrace.trace.GpuOp;
 import dev.hiptrace.trace.HostSample;
@@ -122,6 +123,15 @@ final class RecordTables {
           .with(TIME)
           .with(THREAD)
           .named("marks", "mark");
+
+  static final Table CONTEXTS =
+      Table.of(ContextSpan.class)
+          .with(PROCESS)
+          .with(WHO)
+          .with(List.of(BEGIN, END))
+          .with(column("handed_over", BOOLEAN, ContextSpan::handedOver))
+          .with(THREAD)
+          .named("contexts", "contextSpan");
 
   static final Table SAMPLES =
       Table.of(HostSample.class)

@@ -24,6 +24,7 @@ public final class Schema {
           OPS,
           RecordTables.APPLICATION_RANGES,
           RecordTables.MARKS,
+          RecordTables.CONTEXTS,
           RecordTables.SAMPLES,
           RecordTables.COUNTERS,
           RecordTables.MIGRATIONS,

@@ -6,6 +6,7 @@ import static dev.hiptrace.replay.schema.Type.BOOLEAN;
 import static dev.hiptrace.replay.schema.Type.INTEGER;
 import static dev.hiptrace.replay.schema.Type.TEXT;
 import static dev.hiptrace.replay.schema.Type.TEXTS;
+import static dev.hiptrace.replay.schema.Type.TEXT_MAP;
 
 import dev.hiptrace.trace.ThreadRecord;
 import dev.hiptrace.trace.TimedRecord;
@@ -29,6 +30,8 @@ final class SharedColumns {
       column("external_id", INTEGER, ThreadRecord::externalId);
   static final Column<ThreadRecord> RANGES =
       column("ranges", TEXTS, row -> row.ranges().isEmpty() ? null : row.ranges());
+  private static final Column<ThreadRecord> CONTEXT =
+      column("context", TEXT_MAP, row -> row.context().isEmpty() ? null : row.context());
 
   static final Column<ThreadRecord> SCOPE_ID = column("scope_id", INTEGER, ThreadRecord::scopeId);
   static final Column<ThreadRecord> PATH_EXACT =
@@ -38,7 +41,7 @@ final class SharedColumns {
 
   /** All that describes the thread of a record. */
   static final List<Column<ThreadRecord>> THREAD =
-      List.of(WHO.get(0), WHO.get(1), EXTERNAL_ID, RANGES);
+      List.of(WHO.get(0), WHO.get(1), EXTERNAL_ID, RANGES, CONTEXT);
 
   /** All that describes the path of a record. */
   static final List<Column<ThreadRecord>> PATH =
