@@ -1,9 +1,9 @@
-package dev.hiptrace.replay.findings;
+package dev.hiptrace.replay.idle;
 
 import dev.hiptrace.replay.job.Attribution;
 import dev.hiptrace.replay.job.Origin;
-import dev.hiptrace.trace.ApiCall;
 import dev.hiptrace.trace.JavaPath;
+import dev.hiptrace.trace.ThreadRecord;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -23,11 +23,11 @@ final class Owners {
     this.attribution = attribution;
   }
 
-  void observe(ApiCall call) {
-    if (!call.forWaitingThread() && call.path().isPresent()) {
+  void observe(ThreadRecord record) {
+    if (!record.forWaitingThread() && record.path().isPresent()) {
       threadsByEntry.merge(
-          entryOf(call.path().get()),
-          call.threadId(),
+          entryOf(record.path().get()),
+          record.threadId(),
           (one, other) -> one.equals(other) ? one : SEVERAL);
     }
   }
