@@ -29,6 +29,8 @@
   <properties>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>22</maven.compiler.release>
+    <!-- A module whose tests mostly wait for other processes runs two classes at a time. -->
+    <parallelClasses>false</parallelClasses>
     <!-- Ordinals are the trace format's codes, and a stored trace holds them in place. -->
     <errorprone>-Xplugin:ErrorProne -Xep:EnumOrdinal:OFF</errorprone>
   </properties>
@@ -124,6 +126,17 @@
           <version>3.5.4</version>
           <configuration>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
+            <!-- Tests end too soon to repay the second compiler. -->
+            <argLine>-XX:TieredStopAtLevel=1 --enable-native-access=ALL-UNNAMED</argLine>
+            <properties>
+              <configurationParameters>
+                junit.jupiter.execution.parallel.enabled = ${parallelClasses}
+                junit.jupiter.execution.parallel.mode.classes.default = concurrent
+                junit.jupiter.execution.parallel.config.strategy = fixed
+                junit.jupiter.execution.parallel.config.fixed.parallelism = 2
+                junit.jupiter.execution.parallel.config.fixed.max-pool-size = 2
+              </configurationParameters>
+            </properties>
           </configuration>
         </plugin>
         <plugin>

@@ -10,6 +10,10 @@
   <artifactId>hiptrace-gpu-tools</artifactId>
   <description>A small HIP and CUDA binding, the device tools and the examples.</description>
 
+  <properties>
+    <parallelClasses>true</parallelClasses>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.hiptrace</groupId>

@@ -5,7 +5,8 @@ classes=$root/it-tests/target/test-classes:$dist/lib/cli/*:$root/it-tests/target
 names=()
 for name in "$@"; do [ "$name" = read ] || names+=("$name"); done
 if ((${#names[@]} || !$#)); then
-  java -Dhiptrace.root="$root" -Drounds="${ROUNDS:-7}" -cp "$classes" dev.hiptrace.it.bench.Benchmarks "${names[@]}"
+  java -Dhiptrace.root="$root" -DplainJvms=true -Drounds="${ROUNDS:-7}" -cp "$classes" \
+    dev.hiptrace.it.bench.Benchmarks "${names[@]}"
 fi
 if ((${#names[@]} < $# || !$#)); then
   scratch=$(mktemp -d -p "$root/target")

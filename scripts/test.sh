@@ -24,27 +24,65 @@ check_on_a_gpu() {
 }
 
 # Now, because a test gives the programs that it starts little time.
-fetch_for_tests() {
+fetch_jdks() {
   local release
   for release in 8 11 17 21; do "$root/scripts/jdk" $release >/dev/null; done
+}
+
+find_strace() {
   if ! command -v strace >/dev/null; then
     conda_once "$cache/strace" strace=6.19
     PATH=$PATH:$cache/strace/bin
   fi
 }
 
-check_all() {
-  fetch_for_tests
+check_format() {
   clang_format --dry-run -Werror
   maven -q spotless:check
-  "$root/simulator/check"
-  check_probe
-  # The integration tests use the built product. Cleaning makes the linter see every file.
-  build -q -Plint -DskipTests clean
+}
+
+# The integration tests use the built product.
+lint_and_build() {
+  maven -q -T2 -Plint -DskipTests verify
+  assemble
   "$root/scripts/archives"
-  maven -q -pl it-tests clean
-  maven -Plint verify
-  check_on_a_gpu
+}
+
+# stage NAME COMMAND...
+stage() {
+  local start=$SECONDS
+  "${@:2}"
+  printf 'Stage: %4d s  %s\n' $((SECONDS - start)) "$1"
+}
+
+# The native half waits for downloads much of the time, so the Java half runs beside it.
+test_build() {
+  # Cleaning makes the linter see every file.
+  maven -q clean
+  {
+    stage "fetching JDKs" fetch_jdks
+    stage "fetching HIP, and the simulator's checks" "$root/simulator/check"
+    stage "the probe under sanitizers" check_probe
+  } &
+  local native=$! java status=0
+  {
+    stage "formats" check_format
+    stage "linting and building" lint_and_build
+  } &
+  java=$!
+  wait $native || status=$?
+  wait $java || status=$?
+  return $status
+}
+
+test_unit() {
+  stage "the modules' own tests" maven -T2 -pl '!it-tests' package
+}
+
+test_integration() {
+  find_strace
+  stage "integration tests" maven -pl it-tests -am -Dtest='dev/hiptrace/it/**/*Test' package
+  stage "checks on a GPU" check_on_a_gpu
 }
 
 # name_not_run LOG
@@ -59,9 +97,15 @@ name_not_run() {
   fi
 }
 
+# run_tests [PART...]
 run_tests() {
+  local part
+  (($#)) || set -- build unit integration
+  for part; do
+    [[ $part =~ ^(build|unit|integration)$ ]] || fail "'$part' is no part of the tests; use build, unit or integration"
+  done
   log=$(mktemp)
-  trap 'rm -f "$log"' EXIT
-  check_all 2>&1 | tee "$log"
+  trap 'sed -n "s/.*Stage: /dev: /p" "$log"; printf "dev: %4d s  in all\n" $SECONDS; rm -f "$log"' EXIT
+  for part; do "test_$part"; done 2>&1 | tee "$log"
   name_not_run "$log"
 }

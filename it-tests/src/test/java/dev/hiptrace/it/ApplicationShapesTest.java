@@ -149,6 +149,7 @@ class ApplicationShapesTest {
   void virtualThreadsThatParkKeepTheirOwnPathsIdsAndRanges() {
     Recorded run =
         App.of(folder, VirtualThreads.class)
+            .plainJvm()
             .flags(
                 "-Djdk.virtualThreadScheduler.parallelism=4",
                 "-Djdk.virtualThreadScheduler.maxPoolSize=4")

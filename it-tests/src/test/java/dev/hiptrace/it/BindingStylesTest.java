@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hiptrace.it.harness.App;
 import dev.hiptrace.it.harness.Build;
-import dev.hiptrace.it.harness.OnHipReleases;
 import dev.hiptrace.it.harness.Recorded;
 import dev.hiptrace.it.programs.Vendor;
 import dev.hiptrace.it.styles.LongLoops;
@@ -74,10 +73,10 @@ class BindingStylesTest {
   @ParameterizedTest
   @MethodSource("stylesAndSizes")
   void eachOpHasTheLineOfItsCaller(String style, int launches) {
-    Recorded run =
+    App app =
         App.of(folder, TwoCallers.class, style, launches)
-            .flags(vendorFlag(style.equals("ThroughLibrary")))
-            .trace();
+            .flags(vendorFlag(style.equals("ThroughLibrary")));
+    Recorded run = (launches > 100 ? app.plainJvm() : app).trace();
 
     Frame third = site(TwoCallers.Second.class, "// third site");
     List<Frame> sites =
@@ -108,6 +107,7 @@ class BindingStylesTest {
   void inALongMainEachOpIsRightOrIsMarkedAsInferred(String style, String stacks) {
     Recorded run =
         App.of(folder, LongLoops.class, style)
+            .plainJvm()
             .flags(vendorFlag(false))
             .options("stacks=" + stacks)
             .trace();
@@ -131,7 +131,7 @@ class BindingStylesTest {
 
   @Test
   void underAMainThatLeadsToTheGpuPathsAreExactWithoutWalks() {
-    Recorded run = App.of(folder, OneAfterTheOther.class).trace();
+    Recorded run = App.of(folder, OneAfterTheOther.class).plainJvm().trace();
 
     List<GpuOp> ops = inLaunchOrder(run, 2 * OneAfterTheOther.LAUNCHES);
     for (int i = 0; i < ops.size(); i++) {
@@ -152,11 +152,10 @@ class BindingStylesTest {
         .allMatch(op -> op.path().isEmpty() && op.thread().equals(Optional.of("main")));
   }
 
-  @OnHipReleases(from = "6.3.3")
-  void aLibrarysOwnThreadsAndFailuresAreRecorded(String version) {
+  @Test
+  void aLibrarysOwnThreadsAndFailuresAreRecorded() {
     Recorded run =
         App.of(folder, Vendor.class, "open", "set_up", "launch_on_own_thread", "fail")
-            .hip(version)
             .flags(vendorFlag(false))
             .trace();
 

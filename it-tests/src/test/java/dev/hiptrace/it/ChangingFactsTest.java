@@ -42,7 +42,7 @@ class ChangingFactsTest {
             Files.newOutputStream(agent),
             new Manifest(new ByteArrayInputStream(manifest.getBytes(UTF_8))))
         .close();
-    return App.of(folder, main, arguments).flags("-javaagent:" + agent);
+    return App.of(folder, main, arguments).plainJvm().flags("-javaagent:" + agent);
   }
 
   /** Each value of a call, with the line that the trace has for it. */

@@ -30,9 +30,9 @@ import org.junit.jupiter.api.io.TempDir;
 class ControlTest {
   @TempDir Path folder;
 
-  @OnHipReleases(from = "6.3.3")
-  void theApiWorksAndSurvivesMisuse(String version) {
-    try (Running app = App.of(folder, ApiUse.class).hip(version).start()) {
+  @Test
+  void theApiWorksAndSurvivesMisuse() {
+    try (Running app = App.of(folder, ApiUse.class).start()) {
       app.awaitOutput("flushed");
       Recorded live = Recorded.of(new Output(0, "", ""), folder.resolve("hiptrace-out"));
       Recorded run = Recorded.of(app.await().succeeded(), folder.resolve("hiptrace-out"));

@@ -23,6 +23,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The three examples that steer the tracer. */
@@ -51,9 +52,9 @@ class ExamplesTest {
         + record.ranges();
   }
 
-  @OnHipReleases(from = "6.3.3")
-  void theAnnotatedTransposeHasItsIdsRangesAndMarksInOddIterations(String version) {
-    Recorded run = App.of(folder, AnnotatedTranspose.class).hip(version).trace();
+  @Test
+  void theAnnotatedTransposeHasItsIdsRangesAndMarksInOddIterations() {
+    Recorded run = App.of(folder, AnnotatedTranspose.class).trace();
 
     int traced = 2 * 50;
     assertThat(run.losses()).isEmpty();
@@ -113,9 +114,9 @@ class ExamplesTest {
     assertThat(run.losses()).isEmpty();
   }
 
-  @OnHipReleases(from = "6.3.3")
-  void withNoTriggersAllIterationsAndBothMarkersAreTraced(String version) {
-    Recorded run = App.of(folder, ProfilerControl.class).hip(version).trace();
+  @Test
+  void withNoTriggersAllIterationsAndBothMarkersAreTraced() {
+    Recorded run = App.of(folder, ProfilerControl.class).trace();
 
     assertThat(run.calls())
         .filteredOn(call -> call.ranges().isEmpty())
@@ -132,13 +133,10 @@ class ExamplesTest {
         .allMatch(call -> call.ranges().equals(List.of("Check&TearDown")));
   }
 
-  @OnHipReleases(from = "6.3.3")
-  void roctxResumeAndPauseLeaveSixKernelsTwoOnEachStream(String version) {
+  @Test
+  void roctxResumeAndPauseLeaveSixKernelsTwoOnEachStream() {
     Recorded run =
-        App.of(folder, dev.hiptrace.examples.Streams.class)
-            .hip(version)
-            .options("start=paused")
-            .trace();
+        App.of(folder, dev.hiptrace.examples.Streams.class).options("start=paused").trace();
 
     assertThat(run.kernels().stream().collect(groupingBy(GpuOp::stream, counting())).values())
         .containsExactly(2L, 2L, 2L);

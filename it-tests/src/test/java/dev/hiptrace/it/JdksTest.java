@@ -59,7 +59,7 @@ class JdksTest {
   @ParameterizedTest
   @ValueSource(booleans = {true, false})
   void callsAreCountedAndTiedToTheirLines(boolean usesJni) {
-    Recorded run = (usesJni ? jni(Training.class) : jna(Training.class)).trace();
+    Recorded run = (usesJni ? jni(Training.class) : jna(Training.class)).plainJvm().trace();
 
     assertThat(run.output().stdout()).isEqualTo("101\n");
     assertThat(run.output().stderr())

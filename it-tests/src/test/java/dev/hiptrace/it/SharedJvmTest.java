@@ -63,6 +63,7 @@ class SharedJvmTest {
     // Other collectors pin the array, and the JVM then checks nothing.
     Recorded run =
         App.of(folder, CriticalRegions.class)
+            .plainJvm()
             .jdk(release)
             .flags("-Xcheck:jni", "-XX:+AllowUserSignalHandlers", "-XX:+UseSerialGC")
             .flags("-Djni.library=" + Build.library("leaves", "leaves"))

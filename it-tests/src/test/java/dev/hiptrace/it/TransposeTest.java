@@ -159,11 +159,15 @@ class TransposeTest {
 
   @Test
   void theCommandPrintsTheTrace() {
-    Recorded run = App.of(folder, Transpose.class, 2).trace();
+    Recorded run = App.of(folder, Transpose.class, 2).plainJvm().trace();
     Path out = folder.resolve("hiptrace-out");
 
     List<String> lines =
-        Build.hiptrace("replay", "--format", "jsonl", out).succeeded().stdout().lines().toList();
+        Build.hiptraceProcess("replay", "--format", "jsonl", out)
+            .succeeded()
+            .stdout()
+            .lines()
+            .toList();
     assertThat(lines)
         .filteredOn(line -> line.contains("\"type\":\"api\""))
         .hasSize(run.calls().size());
@@ -176,7 +180,7 @@ class TransposeTest {
                     ".*\"path\":\\[\"dev.hiptrace.examples.Transpose.main:\\d+\".*Transpose.iteration:\\d+.*"));
     assertThat(Build.hiptrace("replay", out).succeeded().stdout())
         .contains("enter hipMalloc(", "exit  hipMalloc = 0", "simulated");
-    assertThat(Build.hiptrace("summary", out).succeeded().stdout())
+    assertThat(Build.hiptraceProcess("summary", out).succeeded().stdout())
         .contains("matrixTranspose", "Transpose.iteration:", "simulated");
   }
 }

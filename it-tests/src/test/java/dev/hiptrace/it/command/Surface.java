@@ -198,17 +198,21 @@ public final class Surface {
 
   /** Runs the command, on the simulator if it needs a device. Spaces separate the arguments. */
   static Output hiptrace(String arguments) {
-    List<Object> command =
-        new ArrayList<>(List.of("env", "JAVA_HOME=" + Build.JDK, Build.QUICK_START));
-    if (arguments.matches("(topology|bandwidth|latency).*")) {
-      command.addAll(
-          List.of(
-              "GPU_RUNTIME=hip",
-              "GPU_CODE_CACHE=" + Build.WORK.resolve("code-cache"),
-              Build.SIMULATE));
+    Object[] words = arguments.split(" ", -1);
+    if (!arguments.matches("(topology|bandwidth|latency).*")) {
+      return Build.hiptrace(words);
     }
-    command.add(Build.DIST.resolve("bin/hiptrace"));
-    command.addAll(List.of(arguments.split(" ", -1)));
+    List<Object> command =
+        new ArrayList<>(
+            List.of(
+                "env",
+                "JAVA_HOME=" + Build.JDK,
+                Build.QUICK_START,
+                "GPU_RUNTIME=hip",
+                "GPU_CODE_CACHE=" + Build.WORK.resolve("code-cache"),
+                Build.SIMULATE,
+                Build.DIST.resolve("bin/hiptrace")));
+    command.addAll(List.of(words));
     return Output.of(command.toArray());
   }
 }

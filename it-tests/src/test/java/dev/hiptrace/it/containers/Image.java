@@ -53,8 +53,11 @@ final class Image {
         Files.copy(jar, app.resolve(jar.getFileName()));
       }
     }
-    App.of(scratch, Transpose.class, 1).untraced().run().succeeded();
-    Output.of("cp", "-r", Build.WORK.resolve("code-cache"), app).succeeded();
+    App.of(scratch, Transpose.class, 1)
+        .env("GPU_CODE_CACHE", app.resolve("code-cache"))
+        .untraced()
+        .run()
+        .succeeded();
     copySystemLibraries(root);
     Output.of("chmod", "-R", "a+rX", root).succeeded();
     name =

@@ -53,6 +53,7 @@ class GeneratedProgramsTest {
     String classes = folder + ":" + System.getProperty("java.class.path");
     Output output =
         new App(folder, List.of("-cp", classes, "Generated", "" + CALLS))
+            .plainJvm()
             .jdk(release)
             .agent(Path.of(System.getProperty("programs.agent", Build.AGENT.toString())))
             .flags("-Djni.library=" + Build.library("leaves", "leaves"))

@@ -22,6 +22,7 @@ public final class App {
   private String options = "";
   private Path agent = Build.AGENT;
   private boolean nativeAccess = true;
+  private boolean plain = Boolean.getBoolean("plainJvms");
 
   /** {@code launch} follows the JVM's flags. The folder is the working one, and gets the trace. */
   public App(Path folder, List<String> launch) {
@@ -93,10 +94,22 @@ public final class App {
     return this;
   }
 
+  /**
+   * Leaves out the flags that make the JVM start quickly, and with them C2 comes back. It is for
+   * tests of what depends on compiled code. The property {@code plainJvms} does this for all.
+   */
+  public App plainJvm() {
+    plain = true;
+    return this;
+  }
+
   public Running start() {
     List<String> command = new ArrayList<>(wrapper);
     command.add(Build.SIMULATE.toString());
     command.add(jdk.resolve("bin/java").toString());
+    if (!plain) {
+      command.addAll(QuickStart.flags(release));
+    }
     command.addAll(flags);
     if (nativeAccess && (release >= FIRST_WITH_FFM || flags.contains("--enable-preview"))) {
       command.add("--enable-native-access=ALL-UNNAMED");

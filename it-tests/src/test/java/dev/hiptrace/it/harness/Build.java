@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** What {@code ./dev build} has made, and native code that tests need, built on first use. */
 public final class Build {
@@ -28,16 +29,28 @@ public final class Build {
   /** The simulator's exit code for a release of HIP that this machine cannot fetch. */
   private static final int UNAVAILABLE = 69;
 
+  private static final Set<String> ONLY_PRINT =
+      Set.of("summary", "findings", "memory", "diff", "replay", "help");
+
   private static final Map<String, Output> HIP_FOLDERS = new ConcurrentHashMap<>();
   private static final Set<Path> BUILT = new HashSet<>();
   private static final Map<Integer, Path> JDKS = new ConcurrentHashMap<>();
 
   private Build() {}
 
-  /** Runs the {@code hiptrace} command. */
+  /** Runs the {@code hiptrace} command. One that only reads and prints needs no JVM of its own. */
   public static Output hiptrace(Object... arguments) {
+    String[] words = Stream.of(arguments).map(Object::toString).toArray(String[]::new);
+    return words.length > 0 && ONLY_PRINT.contains(words[0])
+        ? LoadedCommand.run(words)
+        : hiptraceProcess(arguments);
+  }
+
+  /** Runs the {@code hiptrace} command through its script, as a user does. */
+  public static Output hiptraceProcess(Object... arguments) {
     List<Object> command =
-        new ArrayList<>(List.of("env", QUICK_START, DIST.resolve("bin/hiptrace")));
+        new ArrayList<>(
+            List.of("env", "JAVA_HOME=" + JDK, QUICK_START, DIST.resolve("bin/hiptrace")));
     command.addAll(List.of(arguments));
     return Output.of(command.toArray());
   }

@@ -45,7 +45,7 @@ class CompilerSignalTest {
 
   @OnHipReleases
   void theJvmsOwnSignalsDoNotBreakHipsFirstCompilation(String version) {
-    Recorded recorded = App.of(folder, StopsARunningThread.class).hip(version).trace();
+    Recorded recorded = App.of(folder, StopsARunningThread.class).plainJvm().hip(version).trace();
 
     assertThat(recorded.kernels()).hasSize(1);
     assertThat(recorded.output().stderr().lines()).hasSize(1);

@@ -55,7 +55,7 @@ class CrashTest {
     // With no ranges, all that can be dropped or aged out is hipInit and the counted calls.
     App app =
         App.of(folder, Counting.class, warm ? "warm" : "cold")
-            .flags("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC")
+            .flags("-XX:+UseSerialGC")
             .options("domains=api,jvmEvents=off,bufferSize=1m,maxSize=8m");
     try (Running running = app.start()) {
       running.awaitOutput("calling");
