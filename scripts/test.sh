@@ -36,6 +36,20 @@ find_strace() {
   fi
 }
 
+# unpack_promtool FOLDER: installing the package would start a server. Newer Debians have the tool in a package of its own.
+unpack_promtool() {
+  mkdir -p "$1" && cd "$1" || return
+  { apt-get -qq download promtool || apt-get -qq download prometheus; } 2>/dev/null &&
+    dpkg-deb --fsys-tarfile ./*.deb | tar -x ./usr/bin/promtool && rm ./*.deb
+}
+
+# Where it cannot be had, its test says so.
+find_promtool() {
+  if ! command -v promtool >/dev/null && once "$cache/promtool" unpack_promtool "$cache/promtool"; then
+    PATH=$PATH:$cache/promtool/usr/bin
+  fi
+}
+
 check_format() {
   clang_format --dry-run -Werror
   maven -q spotless:check
@@ -76,6 +90,7 @@ test_build() {
 }
 
 test_unit() {
+  find_promtool
   stage "the modules' own tests" maven -T2 -pl '!it-tests' package
 }
 
