@@ -11,6 +11,10 @@ enum { MAX_COLLECTED = 4096 };
 typedef struct {
   uint32_t bytes, records;
   uint64_t previous[LAYOUT_DELTA_SLOTS][LAYOUT_MAX_FIELDS];
+  struct {
+    uint32_t at, bytes;
+  } contexts[LAYOUT_CONTEXT_SLOTS + 1];
+  uint64_t slot;
 } Position;
 
 Record collected[MAX_COLLECTED];
@@ -32,7 +36,17 @@ static uint64_t varint(const Chunk* chunk, Position* at) {
 
 static Record decode(const Chunk* chunk, Position* at) {
   const uint64_t head = varint(chunk, at), changed = varint(chunk, at);
-  Record record = {.kind = (uint32_t)(head / 2)};
+  if (head / 2 == LAYOUT_CONTEXT_KIND) {
+    CHECK((at->slot = changed) <= LAYOUT_CONTEXT_SLOTS);
+    if (head & 1) {
+      at->contexts[at->slot].bytes = (uint32_t)varint(chunk, at);
+      at->contexts[at->slot].at = at->bytes;
+      at->bytes += at->contexts[at->slot].bytes;
+    }
+    return decode(chunk, at);
+  }
+  Record record = {.kind = (uint32_t)(head / 2), .context_bytes = at->contexts[at->slot].bytes};
+  if (at->slot) record.context = chunk->records + at->contexts[at->slot].at;
   const uint32_t first = LAYOUT_FIRST_API_KIND;
   uint64_t* fields =
       at->previous[record.kind < first ? record.kind : first + record.kind % (LAYOUT_DELTA_SLOTS - first)];

@@ -9,6 +9,9 @@ typedef struct {
   /* Points into the chunk. */
   const uint8_t* text;
   size_t text_bytes;
+  /* Likewise; null if there is none. */
+  const uint8_t* context;
+  size_t context_bytes;
 } Record;
 
 /* Delivers the records that no earlier pass has, and gives sealed chunks back. One thread at a time. */

@@ -26,6 +26,7 @@ static void make_sample(Sample* sample, uint64_t writer, uint64_t serial) {
   uint64_t state = hash_mix(hash_mix(seed, writer), serial);
   Record* record = &sample->record;
   *record = (Record){.kind = (uint32_t)(next_random(&state) % 100), .fields = {[WRITER] = writer, [SERIAL] = serial}};
+  record->kind += record->kind == LAYOUT_CONTEXT_KIND;
   sample->field_count = 2 + (unsigned)(next_random(&state) % (LAYOUT_MAX_FIELDS - 1));
   for (unsigned i = 2; i < sample->field_count; i++) {
     const uint64_t bits = next_random(&state);

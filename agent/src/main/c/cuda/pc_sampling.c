@@ -106,7 +106,7 @@ static void write_instruction(const Sampler* sampler, const CuptiInstruction* in
       if (sampler->reasons[i] != stall->reason || !stall->count) continue;
       fields[FIELD_SAMPLE_STALL_REASON] = sampler->reason_names[i];
       fields[FIELD_SAMPLE_COUNT] = stall->count;
-      ring_write(&writer->ring, RECORD_PC_SAMPLE, fields, FIELD_SAMPLE_COUNT + 1, NULL);
+      launch_write(&writer->ring, cuda_launch_key(id), &origin, RECORD_PC_SAMPLE, FIELD_SAMPLE_COUNT + 1);
     }
   }
 }

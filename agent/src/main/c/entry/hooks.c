@@ -8,6 +8,7 @@
 #include "entry/events.h"
 #include "entry/jni_bridge.h"
 #include "entry/renames.h"
+#include "entry/tag_hooks.h"
 #include "hip/calls.h"
 #include "hip/library.h"
 #include "jvm/frames.h"
@@ -165,16 +166,6 @@ static void mark(JNIEnv* jni, jclass hooks, jstring name) {
   range_mark(&caller, &(RangeSource){.origin = FROM_API, .name = read_label(jni, name, text)});
 }
 
-static void push_external_id(JNIEnv* jni, jclass hooks, jlong id) {
-  Caller caller;
-  if (find_traced_caller(jni, &caller)) thread_push_external_id(caller.thread, (uint64_t)id);
-}
-
-static void pop_external_id(JNIEnv* jni, jclass hooks) {
-  Caller caller;
-  if (find_traced_caller(jni, &caller)) thread_pop_external_id(caller.thread);
-}
-
 static void pause_tracing(JNIEnv* jni, jclass hooks) {
   if (opener_run(jni)) windows_set(0, false);
 }
@@ -248,8 +239,10 @@ static const JNINativeMethod NATIVES[] = {
     {"start", "(" STRING STRING ")J", start},
     {"stop", "(J)V", stop},
     {"mark", "(" STRING ")V", mark},
-    {"pushExternalId", "(J)V", push_external_id},
-    {"popExternalId", "()V", pop_external_id},
+    {"reserveContext", "(I)J", tag_hooks_reserve_context},
+    {"recordSpan", "(JZ)V", tag_hooks_record_span},
+    {"recordEarlierSpan", "(JJJ" STRING "Z)V", tag_hooks_record_earlier_span},
+    {"count", "(I)V", tag_hooks_count},
     {"pause", "()V", pause_tracing},
     {"resume", "()V", resume_tracing},
     {"classify", "(J)I", classify},

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "record/signatures.h"
+#include "store/contexts.h"
 #include "store/format.h"
 
 typedef enum { CALL_NONE, CALL_RUNNING, CALL_RETURNED } CallState;
@@ -23,6 +24,8 @@ typedef struct {
   uint16_t from_device, to_device;
   /* The id of the stream that its work goes to. The back end sets it. */
   uint64_t stream;
+  /* Held until a later call has another. */
+  Context* context;
   uint64_t fields[LAYOUT_MAX_FIELDS];
 } Call;
 

@@ -35,10 +35,13 @@ static void describe_caller(const Caller* caller, Call* call) {
   fields[FIELD_PATH] = attribution.path;
   fields[FIELD_FLAGS] |= attribution.flags;
   thread_describe(caller, fields);
-  const bool took_time = attribution.path ? attribution.flags & FLAG_WALKED : waiters_describe(caller, fields);
+  context_assign(&call->context, thread_own_context(caller->thread));
+  const bool took_time =
+      attribution.path ? attribution.flags & FLAG_WALKED : waiters_describe(caller, fields, &call->context);
   /* A walk is the tracer's time, not the call's. */
   if (took_time) fields[FIELD_BEGIN_NS] = begin_ns = quick_now_ns(&carrier->clock);
   atomic_store_explicit(&caller->thread->last_call_ns, begin_ns, memory_order_relaxed);
+  tags_note_use(&caller->thread->tags, begin_ns);
   ring_enter_call(&carrier->ring, call->signature->id, fields);
 }
 
@@ -69,7 +72,7 @@ FEW_CALLS Attribution call_site(const Caller* caller) {
   uint64_t fields[FIELD_RANGES + 1] = {[FIELD_BEGIN_NS] = quick_now_ns(&caller->carrier->clock)};
   const Attribution own = attribute_call(caller, 0, fields[FIELD_BEGIN_NS]);
   if (own.path) return (Attribution){own.path, own.flags & FLAG_PATH_EXACT};
-  waiters_describe(caller, fields);
+  waiters_describe(caller, fields, NULL);
   return (Attribution){(uint32_t)fields[FIELD_PATH], 0};
 }
 
@@ -121,8 +124,8 @@ void call_finish(Carrier* carrier) {
   }
   if (call->traced) {
     if (signature->selected) {
-      ring_write(&carrier->ring, LAYOUT_FIRST_API_KIND + signature->id, fields,
-                 FIELD_CALL_ARGUMENTS + signature->parameter_count, NULL);
+      ring_write_in(&carrier->ring, call->context, LAYOUT_FIRST_API_KIND + signature->id, fields,
+                    FIELD_CALL_ARGUMENTS + signature->parameter_count, NULL);
     }
     ring_leave_call(&carrier->ring);
   }

@@ -18,7 +18,7 @@ typedef struct {
   /* Changed under the lock. A search of the table reads it without. */
   _Atomic uint8_t state;
   uint8_t direction;
-  bool has_op;
+  bool has_op : 1, has_context : 1;
   uint16_t flags, device, from_device, to_device;
   /* The ops still to come. Until the call has returned, it is minus those that have come. */
   int32_t missing;
@@ -29,6 +29,10 @@ typedef struct {
 _Static_assert(sizeof(Launch) == 128, "two cache lines");
 
 static Launch launches[SLOTS];
+/* Apart, so that only a program with contexts makes it resident. A context stays until its slot is used again, since
+ * barriers and samples may come after the last op. */
+static Context* contexts[SLOTS];
+
 static _Atomic uint64_t awaited_count, unfinished_count;
 
 static LaunchState state_of(const Launch* launch) { return atomic_load_explicit(&launch->state, memory_order_relaxed); }
@@ -91,6 +95,8 @@ void launch_open(Call* call, uint64_t key, bool awaited) {
   const Signature* signature = call->signature;
   const uint64_t* fields = call->fields;
   launch->has_op = false;
+  if (launch->has_context || call->context) context_assign(&contexts[launch - launches], call->context);
+  launch->has_context = call->context != NULL;
   launch->note = 0;
   launch->key = call->launch_key = key;
   launch->signature = signature->id;
@@ -136,6 +142,7 @@ bool launch_recall(uint64_t key, Origin* origin) {
   Launch* launch = find(key);
   if (!launch) return false;
   origin->first = !launch->has_op;
+  origin->has_context = launch->has_context;
   origin->note = launch->note;
   uint64_t* fields = origin->fields;
   fields[FIELD_BEGIN_NS] = launch->begin_ns;
@@ -162,6 +169,20 @@ bool launch_recall(uint64_t key, Origin* origin) {
   return true;
 }
 
+SOME_CALLS static Context* retain_context(uint64_t key) {
+  Launch* launch = find(key);
+  if (!launch) return NULL;
+  Context* context = context_retain(contexts[launch - launches]);
+  spin_unlock(&launch->lock);
+  return context;
+}
+
+void launch_write(Ring* ring, uint64_t key, const Origin* origin, RecordKind kind, unsigned field_count) {
+  Context* context = origin->has_context ? retain_context(key) : NULL;
+  ring_write_in(ring, context, kind, origin->fields, field_count, NULL);
+  context_release(context);
+}
+
 void launch_write_op(uint64_t key, Origin* origin, uint64_t begin_ns, uint64_t end_ns) {
   uint64_t* fields = origin->fields;
   const uint64_t call_begin_ns = fields[FIELD_BEGIN_NS];
@@ -179,7 +200,7 @@ void launch_write_op(uint64_t key, Origin* origin, uint64_t begin_ns, uint64_t e
   }
   Carrier* writer = carrier();
   if (writer) {
-    ring_write(&writer->ring, RECORD_OP, fields, OP_FIELD_COUNT, NULL);
+    launch_write(&writer->ring, key, origin, RECORD_OP, OP_FIELD_COUNT);
   } else {
     status_add(STATUS_LOST_BUFFER_FULL, 1);
   }

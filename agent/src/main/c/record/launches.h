@@ -3,6 +3,7 @@
 
 #include "record/call.h"
 #include "store/format.h"
+#include "store/rings.h"
 
 enum { OP_FIELD_COUNT = FIELD_OP_BLOCKS_PER_UNIT + 1 };
 
@@ -25,12 +26,16 @@ typedef struct {
   uint64_t fields[OP_FIELD_COUNT];
   /* No op came for this call before. */
   bool first;
+  bool has_context;
   /* The launch's note. What this is changed to is kept for the next op. */
   uint64_t note;
 } Origin;
 
 /* Returns false, with a cleared origin, for a key that is not in the table. */
 bool launch_recall(uint64_t key, Origin* origin);
+
+/* Writes a record of the origin's fields, in the launch's context. */
+void launch_write(Ring* ring, uint64_t key, const Origin* origin, RecordKind kind, unsigned field_count);
 
 /* Writes an op, and counts it off its call's. No op begins before its call. */
 void launch_write_op(uint64_t key, Origin* origin, uint64_t begin_ns, uint64_t end_ns);

@@ -19,9 +19,11 @@ void range_begin(Range* range, const Caller* caller, const RangeSource* source) 
   uint64_t* fields = range->fields;
   fields[FIELD_BEGIN_NS] = quick_now_ns(&caller->carrier->clock);
   thread_describe(caller, fields);
+  range->context = context_retain(thread_own_context(caller->thread));
   /* Most automatic ranges hold no GPU call and are never written, so the rest waits until they end. */
   if (range_is_automatic(range)) return;
 
+  tags_note_use(&caller->thread->tags, fields[FIELD_BEGIN_NS]);
   const Attribution attribution = attribute_range(caller, source->origin, fields[FIELD_BEGIN_NS], 0);
   fields[FIELD_PATH] = attribution.path;
   fields[FIELD_FLAGS] |= attribution.flags & FLAG_PATH_EXACT;
@@ -72,7 +74,13 @@ void range_end(Range* range, RecordKind kind, const AppThread* thread) {
       fields[FIELD_THREAD_ID] = thread->id;
       fields[FIELD_THREAD_NAME] = thread->name;
     }
-    ring_write(&writer->ring, kind, fields, RANGE_FIELD_COUNT, range->is_name_defined ? NULL : range->text);
+    ring_write_in(&writer->ring, range->context, kind, fields, RANGE_FIELD_COUNT,
+                  range->is_name_defined ? NULL : range->text);
   }
+  range_drop(range);
+}
+
+void range_drop(Range* range) {
   free(range->text);
+  context_release(range->context);
 }

@@ -40,6 +40,7 @@ typedef struct Range {
   Method* method;
   /* A copy of the name, if no definition holds it or it may be forwarded again. */
   char* text;
+  Context* context;
   uint64_t fields[RANGE_FIELD_COUNT];
 } Range;
 
@@ -55,3 +56,6 @@ bool range_is_wanted(const Range* range, const AppThread* thread);
 
 /* Writes it if it is wanted, and frees what it holds. */
 void range_end(Range* range, RecordKind kind, const AppThread* thread);
+
+/* Frees what it holds. */
+void range_drop(Range* range);

@@ -73,7 +73,7 @@ uint32_t range_push(const Caller* caller, const RangeSource* source) {
   }
   spin_unlock(&thread->lock);
   if (fits) return range.token;
-  free(range.text);
+  range_drop(&range);
   status_left_out(STATUS_LEFT_OUT_PUSHED_RANGES);
   if (source->origin == FROM_METHOD) return 0;
   thread->ranges_left_out++;

@@ -47,7 +47,7 @@ void range_start(const Caller* caller, const RangeSource* source, uint64_t id) {
   pthread_mutex_unlock(&lock);
   if (added) return;
   status_left_out(STATUS_LEFT_OUT_STARTED_RANGES);
-  free(node->range.text);
+  range_drop(&node->range);
   free(node);
 }
 

@@ -49,7 +49,7 @@ void thread_free(AppThread* thread) {
   if (thread->next) thread->next->previous = thread->previous;
   pthread_mutex_unlock(&lock);
   free(thread->ranges);
-  free(thread->external_ids);
+  context_text_free(&thread->context);
   free(thread);
 }
 
@@ -132,19 +132,32 @@ FEW_CALLS static void name_thread(const Caller* caller, uint64_t time_ns) {
   thread->is_named = thread->id != 0;
 }
 
+static uint32_t id_flag(const Tags* tags) {
+  return atomic_load_explicit(&tags->has_external_id, memory_order_relaxed) ? FLAG_HAS_EXTERNAL_ID : 0;
+}
+
 void thread_describe(const Caller* caller, uint64_t* fields) {
   const AppThread* thread = caller->thread;
   if (!thread->is_named || fields[FIELD_BEGIN_NS] > caller->carrier->name_due_ns)
     name_thread(caller, fields[FIELD_BEGIN_NS]);
   fields[FIELD_THREAD_ID] = thread->id;
   fields[FIELD_THREAD_NAME] = thread->name;
-  fields[FIELD_EXTERNAL_ID] = thread->external_id;
+  fields[FIELD_EXTERNAL_ID] = atomic_load_explicit(&thread->tags.external_id, memory_order_relaxed);
   fields[FIELD_RANGES] = thread->range_names;
-  fields[FIELD_FLAGS] |= thread->flags;
+  fields[FIELD_FLAGS] |= thread->flags | id_flag(&thread->tags);
 }
 
-ThreadContext thread_context_of(uint64_t id, uint64_t time_ns) {
+uint16_t* thread_reserve_context(AppThread* thread, size_t chars) {
+  /* Other threads read the text under this lock. */
   pthread_mutex_lock(&lock);
+  uint16_t* larger = chars <= MAX_CONTEXT_CHARS ? realloc(thread->context.chars, chars * sizeof *larger) : NULL;
+  if (larger) thread->context.chars = larger;
+  pthread_mutex_unlock(&lock);
+  return larger;
+}
+
+/* With the lock held. */
+static AppThread* find_thread(uint64_t id) {
   Search* search = search_for(id);
   if (search->id != id) *search = (Search){.id = id};
   for (AppThread* next = live_threads; next && next->serial > search->last_serial && !search->thread;
@@ -152,37 +165,34 @@ ThreadContext thread_context_of(uint64_t id, uint64_t time_ns) {
     if (next->id == id) search->thread = next;
   }
   search->last_serial = last_serial;
-  AppThread* thread = search->thread;
-  ThreadContext context = {0};
-  if (thread) {
-    context = (ThreadContext){thread->external_id, thread->range_names, thread->flags & FLAG_HAS_EXTERNAL_ID};
-    atomic_store_explicit(&thread->last_call_ns, time_ns, memory_order_relaxed);
+  return search->thread;
+}
+
+/* With the lock held. A thread that keeps changing its tags is between two sets of them, and gets none. */
+static ThreadContext look_at(AppThread* thread) {
+  enum { ATTEMPTS = 4 };
+  const Tags* tags = &thread->tags;
+  for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
+    const uint64_t version = tags->version;
+    ThreadContext found = {tags->external_id, thread->range_names, tags->has_external_id ? FLAG_HAS_EXTERNAL_ID : 0,
+                           NULL};
+    if (!tags_copy_context(tags, thread->context.chars, version, &thread->context.seen)) continue;
+    found.context = context_retain(thread->context.seen.context);
+    return found;
   }
+  return (ThreadContext){.range_names = thread->range_names};
+}
+
+static ThreadContext take_context(uint64_t id, uint64_t time_ns, bool is_call) {
+  pthread_mutex_lock(&lock);
+  AppThread* thread = find_thread(id);
+  const ThreadContext context = thread ? look_at(thread) : (ThreadContext){0};
+  if (thread) tags_note_use(&thread->tags, time_ns);
+  if (thread && is_call) atomic_store_explicit(&thread->last_call_ns, time_ns, memory_order_relaxed);
   pthread_mutex_unlock(&lock);
   return context;
 }
 
-static void set_external_id_count(AppThread* thread, uint32_t count) {
-  const bool has_id = count && count <= MAX_EXTERNAL_IDS && thread->external_ids;
-  thread->external_id_count = count;
-  thread->external_id = has_id ? thread->external_ids[count - 1] : 0;
-  thread->flags = (thread->flags & ~FLAG_HAS_EXTERNAL_ID) | (has_id ? FLAG_HAS_EXTERNAL_ID : 0);
-}
+ThreadContext thread_context_of(uint64_t id, uint64_t time_ns) { return take_context(id, time_ns, true); }
 
-void thread_push_external_id(AppThread* thread, uint64_t id) {
-  if (!thread->external_ids) thread->external_ids = calloc(MAX_EXTERNAL_IDS, sizeof id);
-  if (thread->external_ids && thread->external_id_count < MAX_EXTERNAL_IDS) {
-    thread->external_ids[thread->external_id_count] = id;
-  } else {
-    status_left_out(STATUS_LEFT_OUT_EXTERNAL_IDS);
-  }
-  set_external_id_count(thread, thread->external_id_count + 1);
-}
-
-void thread_pop_external_id(AppThread* thread) {
-  if (thread->external_id_count) {
-    set_external_id_count(thread, thread->external_id_count - 1);
-  } else {
-    status_add(STATUS_UNBALANCED_POPS, 1);
-  }
-}
+ThreadContext thread_context_seen(uint64_t id, uint64_t time_ns) { return take_context(id, time_ns, false); }

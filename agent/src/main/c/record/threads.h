@@ -5,6 +5,7 @@
 
 #include "base/stack_libraries.h"
 #include "record/carriers.h"
+#include "record/tags.h"
 
 struct Feeder;
 struct Range;
@@ -14,6 +15,7 @@ typedef struct AppThread {
   uint64_t chain;
   /* Written by Java around a direct call of a HIP function whose result it can give, and zero otherwise. */
   uint64_t awaited_api;
+  Tags tags;
   /* Unlike this structure's address, it is never used again. */
   uint64_t serial;
   /* Zero until it is known. */
@@ -28,8 +30,6 @@ typedef struct AppThread {
   uint32_t range_names;
   /* What the flags of its records begin as. */
   uint32_t flags;
-  /* The innermost of external_ids. */
-  uint64_t external_id;
 
   /* Guards the ranges, which are closed from another thread at exit. */
   SpinLock lock;
@@ -38,8 +38,7 @@ typedef struct AppThread {
   /* Pushes past the limit, whose pops must close nothing. */
   uint32_t ranges_left_out;
 
-  uint64_t* external_ids;
-  uint32_t external_id_count;
+  ContextText context;
 
   /* Only of a thread that has no Java frames. */
   uint64_t calls_as_worker;
@@ -49,8 +48,7 @@ typedef struct AppThread {
 } AppThread;
 
 _Static_assert(offsetof(AppThread, awaited_api) == offsetof(AppThread, chain) + 8, "as in HiptraceHooks");
-
-enum { MAX_EXTERNAL_IDS = 64 };
+_Static_assert(offsetof(AppThread, tags) == offsetof(AppThread, chain) + 16, "as in HiptraceTagWords");
 
 /* The running thread, as found once for each call. */
 typedef struct {
@@ -77,17 +75,27 @@ void thread_renamed(void);
  * record's begin must be set. */
 void thread_describe(const Caller* caller, uint64_t* fields);
 
+/* On the thread itself. The result holds until the thread next asks. */
+static inline Context* thread_own_context(AppThread* thread) {
+  return tags_own_context(&thread->tags, &thread->context);
+}
+
+/* Gives the thread's context room, and returns where its text now lies; or else null. */
+uint16_t* thread_reserve_context(AppThread* thread, size_t chars);
+
 /* What the application has open on a thread. */
 typedef struct {
   uint64_t external_id;
   uint32_t range_names, flags;
+  /* The taker must release it. */
+  Context* context;
 } ThreadContext;
 
 /* Of the Java thread with this id, on whose behalf a call is made at this time. Any thread may call. */
 ThreadContext thread_context_of(uint64_t id, uint64_t time_ns);
 
-void thread_push_external_id(AppThread* thread, uint64_t id);
-void thread_pop_external_id(AppThread* thread);
+/* The same for a sample that is taken at this time. */
+ThreadContext thread_context_seen(uint64_t id, uint64_t time_ns);
 
 /* Called on a thread that is ending, once it has no open range. */
 void thread_free(AppThread* thread);

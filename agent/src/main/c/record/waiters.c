@@ -49,7 +49,7 @@ typedef struct {
   Wait* unwalked;
   NativeCall call;
   size_t waiters;
-  /* They do not all have the same path, ranges and id. */
+  /* They do not all have the same path, ranges, id and context. */
   bool differ;
   /* There may be another, whose stack there was no time to walk. */
   bool has_stranger;
@@ -130,12 +130,17 @@ static bool knows_thread(const Wait* wait, const Survey* survey) {
   return !wait->sighting.is_virtual || java_threads_show_virtual_ones() || wait->sighted_ns >= survey->time_ns;
 }
 
+static bool is_same(const ThreadContext* a, const ThreadContext* b) {
+  return a->external_id == b->external_id && a->range_names == b->range_names && a->flags == b->flags &&
+         context_hash(a->context) == context_hash(b->context);
+}
+
 static void count_waiter(Survey* survey, const Wait* wait) {
   const ThreadContext context =
       knows_thread(wait, survey) ? thread_context_of(wait->sighting.thread_id, survey->time_ns) : (ThreadContext){0};
-  survey->differ |= survey->waiters++ &&
-                    (survey->path != wait->sighting.path || memcmp(&survey->context, &context, sizeof context) != 0);
+  survey->differ |= survey->waiters++ && (survey->path != wait->sighting.path || !is_same(&survey->context, &context));
   survey->path = wait->sighting.path;
+  context_release(survey->context.context);
   survey->context = context;
 }
 
@@ -207,6 +212,7 @@ static Survey survey_waiters(LibrarySet libraries, uint64_t time_ns) {
     Survey survey = {.libraries = libraries, .time_ns = time_ns, .has_looked = has_looked};
     java_threads_visit(visit, &survey);
     if (!survey.unwalked) return survey;
+    context_release(survey.context.context);
     identify(&survey);
   }
 }
@@ -220,7 +226,7 @@ static bool is_worker(const Caller* caller) {
   return !caller->is_java || (caller->jni && !frames_anchor(caller->jni)->sp);
 }
 
-SOME_CALLS bool waiters_describe(const Caller* caller, uint64_t* fields) {
+SOME_CALLS bool waiters_describe(const Caller* caller, uint64_t* fields, Context** context) {
   if (settings.stacks == STACKS_OFF || !java_threads_are_visible() || !is_worker(caller)) return false;
   AppThread* worker = caller->thread;
   pthread_mutex_lock(&lock);
@@ -237,8 +243,10 @@ SOME_CALLS bool waiters_describe(const Caller* caller, uint64_t* fields) {
     fields[FIELD_PATH] = survey.path;
     fields[FIELD_RANGES] = ranges_within(survey.context.range_names, worker);
     if (!(fields[FIELD_FLAGS] & FLAG_HAS_EXTERNAL_ID)) fields[FIELD_EXTERNAL_ID] = survey.context.external_id;
+    if (context && !*context) *context = context_retain(survey.context.context);
     fields[FIELD_FLAGS] &= ~(uint64_t)FLAG_PATH_EXACT;
     fields[FIELD_FLAGS] |= FLAG_FOR_WAITING_THREAD | (survey.context.flags & FLAG_HAS_EXTERNAL_ID);
   }
+  context_release(survey.context.context);
   return scans_itself || survey.has_looked;
 }

@@ -4,6 +4,7 @@
 
 #include "record/threads.h"
 
-/* Gives a worker's record the path, ranges and id of that thread, or marks it if there are several. Does nothing for a
- * thread that has Java frames of its own. Returns whether it had to take time to look at a new stack. */
-bool waiters_describe(const Caller* caller, uint64_t* fields);
+/* Gives a worker's record the path, ranges, id and context of that thread, or marks it if there are several. Does
+ * nothing for a thread that has Java frames of its own. `context` may be null. Returns whether it had to take time to
+ * look at a new stack. */
+bool waiters_describe(const Caller* caller, uint64_t* fields, Context** context);

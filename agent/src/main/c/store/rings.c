@@ -9,7 +9,8 @@
 #include "store/state.h"
 #include "store/status.h"
 
-enum { MAX_VARINT_BYTES = 10, MAX_RECORD_BYTES = (LAYOUT_MAX_FIELDS + 3) * MAX_VARINT_BYTES };
+/* A record has three varints besides its fields, and so has the change of context before it. */
+enum { MAX_VARINT_BYTES = 10, MAX_RECORD_BYTES = (LAYOUT_MAX_FIELDS + 6) * MAX_VARINT_BYTES };
 
 /* A drain that frees nothing for this long may itself be waiting for us, through a GC that JNI holds up. */
 static const uint64_t MAX_WAIT_NS = 10 * NS_PER_S;
@@ -77,7 +78,7 @@ static bool fits(const Ring* ring, size_t text_bytes) {
   return ring->chunk && ring->used_bytes + MAX_RECORD_BYTES + text_bytes <= sizeof ring->chunk->records;
 }
 
-bool ring_has_room(const Ring* ring) { return fits(ring, LAYOUT_MAX_TEXT_BYTES); }
+bool ring_has_room(const Ring* ring) { return fits(ring, LAYOUT_MAX_TEXT_BYTES + MAX_CONTEXT_BYTES); }
 
 /* A ring that gets no new chunk keeps its full one, and with it the note of the call that its owner is in. */
 FEW_CALLS static bool renew(Ring* ring, size_t backlog_limit) {
@@ -93,6 +94,8 @@ FEW_CALLS static bool renew(Ring* ring, size_t backlog_limit) {
   ring->used_bytes = 0;
   ring->record_count = 0;
   memset(ring->previous, 0, sizeof ring->previous);
+  ring->context = 0;
+  memset(ring->stated, 0, sizeof ring->stated);
   return true;
 }
 
@@ -140,9 +143,24 @@ void ring_prefetch(const Ring* ring, uint32_t kind) {
   __builtin_prefetch(ring->chunk);
 }
 
+SOME_CALLS static uint8_t* put_context(Ring* ring, const Context* context, uint8_t* out) {
+  ring->context = context_hash(context);
+  const size_t slot = (ring->context >> 32) % LAYOUT_CONTEXT_SLOTS;
+  const bool is_new = context && ring->stated[slot] != context->hash;
+  out = put_varint(put_varint(out, LAYOUT_CONTEXT_KIND * 2 + is_new), context ? slot + 1 : 0);
+  if (!is_new) return out;
+  ring->stated[slot] = context->hash;
+  return mempcpy(put_varint(out, context->bytes), context->text, context->bytes);
+}
+
 void ring_write(Ring* ring, uint32_t kind, const uint64_t* fields, unsigned count, const char* text) {
+  ring_write_in(ring, NULL, kind, fields, count, text);
+}
+
+void ring_write_in(Ring* ring, const Context* context, uint32_t kind, const uint64_t* fields, unsigned count,
+                   const char* text) {
   const size_t text_bytes = text ? strnlen(text, LAYOUT_MAX_TEXT_BYTES) : 0;
-  if (!fits(ring, text_bytes) && !renew(ring, max_backlog)) {
+  if (!fits(ring, text_bytes + (context ? context->bytes : 0)) && !renew(ring, max_backlog)) {
     /* After a failure the trace says that it was cut short, and the buffer is not to blame. */
     if (trace_is_open()) status_add(STATUS_LOST_BUFFER_FULL, 1);
     return;
@@ -154,6 +172,7 @@ void ring_write(Ring* ring, uint32_t kind, const uint64_t* fields, unsigned coun
   uint8_t* out = chunk->records + ring->used_bytes;
   /* The drain's core had these lines last, and the runtime's next lock would wait for the stores. */
   prefetch_to_write(out + 128);
+  if (context_hash(context) != ring->context) out = put_context(ring, context, out);
   out = put_varint(out, (uint64_t)kind * 2 + (text != NULL));
   out = put_varint(out, changed);
   for (; changed; changed &= changed - 1) {

@@ -1,6 +1,7 @@
 /* Records go into chunks of a mapped file, already in their final encoding. The drain gives the chunks back. */
 #pragma once
 
+#include "store/contexts.h"
 #include "store/format.h"
 
 typedef struct {
@@ -13,7 +14,11 @@ typedef struct {
   Chunk* chunk;
   uint32_t used_bytes;
   uint32_t record_count;
+  /* The hash of the last record's context. */
+  uint64_t context;
   uint64_t previous[LAYOUT_DELTA_SLOTS][LAYOUT_MAX_FIELDS];
+  /* The hashes of the contexts that the chunk has stated. */
+  uint64_t stated[LAYOUT_CONTEXT_SLOTS];
 } Ring;
 
 /* `buffer_chunks` full chunks may wait for the drain. Returns zero or an errno. */
@@ -37,6 +42,10 @@ void ring_prefetch(const Ring* ring, uint32_t kind);
 
 /* Writes the first `count` fields, and a text if it is not null; or else counts a lost record. Never waits. */
 void ring_write(Ring* ring, uint32_t kind, const uint64_t* fields, unsigned count, const char* text);
+
+/* The same for a record that may have a context. */
+void ring_write_in(Ring* ring, const Context* context, uint32_t kind, const uint64_t* fields, unsigned count,
+                   const char* text);
 
 /* Notes the call that the owner is in, for a reader to find if the process dies there. */
 void ring_enter_call(Ring* ring, uint32_t signature, const uint64_t* fields);

@@ -90,14 +90,14 @@ public final class Agent implements Transformer.Host {
     }
   }
 
-  /** At a JVM's start, an agent before this one may have loaded FFM's linker. */
+  /** At a JVM's start, an agent before this one may have loaded FFM's linker, or OpenTelemetry. */
   private Class<?>[] loadedEarlier(boolean attached) {
     if (attached) {
       return loadProbe() ? HiptraceHooks.loadedClasses() : new Class<?>[0];
     }
     return Jdk.release() >= Jdk.FIRST_WITH_LINKER
         ? instrumentation.getAllLoadedClasses()
-        : new Class<?>[0];
+        : Transformer.ofEarlierAgents();
   }
 
   @Override

@@ -16,6 +16,7 @@ import java.lang.instrument.Instrumentation;
 import java.lang.invoke.MethodHandle;
 import java.util.Arrays;
 import java.util.HashSet;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +37,7 @@ final class Tracer implements HiptraceListener {
   private final Instrumentation instrumentation;
   private final Transformer transformer;
   private final Notices notices;
+  private final Tagging tagging;
 
   /** Unlike a monitor, it does not pin a virtual thread on JDK 22 and 23. */
   private final ReentrantLock starting = new ReentrantLock();
@@ -56,6 +58,7 @@ final class Tracer implements HiptraceListener {
     this.instrumentation = instrumentation;
     this.transformer = transformer;
     this.notices = notices;
+    tagging = new Tagging(options.propagate, jdk, instrumentation, transformer.swaps(), notices);
   }
 
   /** Loads the probe. */
@@ -161,6 +164,27 @@ final class Tracer implements HiptraceListener {
     Session open = session;
     if (open != null) {
       open.stopAheadOfExit();
+    }
+  }
+
+  @Override
+  public boolean prepareTags() {
+    if (failure == null) {
+      startSession();
+    }
+    return session != null && tagging.prepare(true);
+  }
+
+  /** A span does not open the trace, as most JVMs with OpenTelemetry have no GPU. */
+  @Override
+  public void telemetryChanged(@Nullable Object context, Class<?> storage) {
+    try {
+      Optional<TelemetrySpans> spans = TelemetrySpans.of(storage);
+      if (spans.isPresent() && tagging.prepare(session != null || transformer.hasSeenGpuCode())) {
+        spans.get().follow(context);
+      }
+    } catch (ReflectiveOperationException | RuntimeException | LinkageError e) {
+      notices.add("OpenTelemetry's ids could not be read: " + e);
     }
   }
 

@@ -36,11 +36,10 @@ public final class AgentJar {
 
   static final Pattern REWRITTEN = Pattern.compile("(net/openhft|org/slf4j|software)/.*\\.class");
 
-  /** Of ByteBuddy only its ASM is used: its agent builder takes ten times as long to start. */
   private static final Pattern KEPT =
       Pattern.compile(
           REWRITTEN.pattern()
-              + "|(dev/hiptrace/(agent|instrumentation|trace/encoding)|net/bytebuddy/jar/asm)/.*\\.class"
+              + "|(dev/hiptrace/(agent|instrumentation|trace/encoding)|net/bytebuddy)/.*\\.class"
               + "|org/apache/commons/codec/digest/PureJavaCrc32C\\.class|"
               + HOOKS
               + ".*\\.class|META-INF/maven/net\\.openhft/.*/pom\\.properties");

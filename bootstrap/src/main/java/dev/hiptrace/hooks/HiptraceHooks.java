@@ -32,6 +32,13 @@ public final class HiptraceHooks {
   /** From {@link #prepareCritical}. */
   public static final int NOT_TRACING = -1;
 
+  // For count.
+  static final int UNBALANCED_POP = 0;
+  static final int ID_LEFT_OUT = 1;
+  static final int CONTEXT_LEFT_OUT = 2;
+  static final int CONTEXT_CUT = 3;
+  static final int HAND_OVER_LEFT_OUT = 4;
+
   private static final long DEPTH_MASK = 0xfff;
   private static final long GOLDEN_RATIO = 0x9e3779b97f4a7c15L;
 
@@ -58,6 +65,7 @@ public final class HiptraceHooks {
   private static final boolean[] TIMED = new boolean[MAX_METHODS];
 
   private static volatile @Nullable HiptraceListener listener;
+  private static volatile boolean hasTags;
 
   private HiptraceHooks() {}
 
@@ -73,8 +81,12 @@ public final class HiptraceHooks {
     }
   }
 
+  static long threadId() {
+    return MEMORY.getLong(Thread.currentThread(), THREAD_ID);
+  }
+
   public static HiptraceChain chain() {
-    long id = MEMORY.getLong(Thread.currentThread(), THREAD_ID);
+    long id = threadId();
     HiptraceChain chain = RECENT[(int) id & (RECENT_SLOTS - 1)];
     return chain != null && chain.threadId == id ? chain : findChain(id);
   }
@@ -149,6 +161,13 @@ public final class HiptraceHooks {
     return agent().linked(handle, symbol, descriptor, options);
   }
 
+  /** Takes the place of the store by which OpenTelemetry makes a context current. */
+  public static void setTelemetry(
+      ThreadLocal<@Nullable Object> current, @Nullable Object context, Class<?> storage) {
+    current.set(context);
+    agent().telemetryChanged(context, storage);
+  }
+
   /** The probe calls this. */
   public static void startSession() {
     agent().startSession();
@@ -178,6 +197,36 @@ public final class HiptraceHooks {
     agent().flush();
   }
 
+  public static @Nullable Object openContext(@Nullable String key, @Nullable String value) {
+    return hasTags() ? HiptraceTagStack.current().openContext(key, value) : null;
+  }
+
+  public static void closeContext(@Nullable Object token) {
+    if (token != null) {
+      HiptraceTagStack.current().closeContext(token);
+    }
+  }
+
+  public static void pushExternalId(long id) {
+    if (hasTags()) {
+      HiptraceTagStack.current().pushId(id);
+    }
+  }
+
+  public static void popExternalId() {
+    if (hasTags()) {
+      HiptraceTagStack.current().popId();
+    }
+  }
+
+  /** The classes that keep tags are not defined until they are needed. */
+  private static boolean hasTags() {
+    if (!hasTags && agent().prepareTags()) {
+      hasTags = true;
+    }
+    return hasTags;
+  }
+
   public static native long push(@Nullable String name, @Nullable String group);
 
   public static native void pop();
@@ -190,15 +239,16 @@ public final class HiptraceHooks {
 
   public static native void mark(@Nullable String name);
 
-  public static native void pushExternalId(long id);
-
-  public static native void popExternalId();
-
   public static native void pause();
 
   public static native void resume();
 
   // For the agent.
+
+  /** Gives this thread OpenTelemetry's ids, or none. The classes that keep tags must be defined. */
+  public static void setSpan(@Nullable String traceId, @Nullable String spanId) {
+    HiptraceTagStack.current().setSpan(traceId, spanId);
+  }
 
   /** Returns what the JVM lacks, or null. */
   public static @Nullable String connect(boolean annotateOnly) {
@@ -254,6 +304,19 @@ public final class HiptraceHooks {
    * reached a GPU, zero if not, or {@link #NOT_TRACING}.
    */
   public static native int prepareCritical(long function);
+
+  /** Returns where this thread's context now lies, with room for so many chars; or else zero. */
+  static native long reserveContext(int chars);
+
+  /** Records that the tags which this thread shows have been open since a {@code nanoTime}. */
+  static native void recordSpan(long beginNs, boolean isHandedOver);
+
+  /** Records that they were open on some thread a while ago. */
+  static native void recordEarlierSpan(
+      long beginNs, long endNs, long threadId, String threadName, boolean isVirtual);
+
+  /** Counts one anomaly in the trace. */
+  static native void count(int what);
 
   private static native void deliver(int result);
 

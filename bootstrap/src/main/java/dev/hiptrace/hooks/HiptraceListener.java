@@ -16,6 +16,12 @@ public interface HiptraceListener {
   /** Ends the trace as the JVM's exit would, while there is still time to copy it. */
   void finishTrace();
 
+  /** The application opens its first context or id. Returns whether tags can be kept. */
+  boolean prepareTags();
+
+  /** OpenTelemetry's class {@code storage} has made a context current on this thread. */
+  void telemetryChanged(@Nullable Object context, Class<?> storage);
+
   /** Names the method that called the API. */
   @Nullable String callerName();
 

@@ -17,4 +17,8 @@ final class JdkUnsafe {
   native long getLong(@Nullable Object base, long offset);
 
   native void putLong(@Nullable Object base, long offset, long value);
+
+  native void putChar(@Nullable Object base, long offset, char value);
+
+  native void storeFence();
 }

@@ -22,15 +22,19 @@ final class ClassFiles {
     return older;
   }
 
+  /** Undoes {@link #readable} in what was made of its result. */
+  static byte[] withVersionOf(byte[] original, byte[] rewritten) {
+    rewritten[VERSION_AT] = original[VERSION_AT];
+    return rewritten;
+  }
+
   /** Passes a class through a visitor. */
   static byte[] rewrite(byte[] bytes, Rewriter rewriter) {
     ClassReader reader = new ClassReader(readable(bytes));
     ClassWriter writer = new ClassWriter(reader, 0);
     rewriter.writeTo(writer);
     reader.accept(rewriter, ClassReader.EXPAND_FRAMES);
-    byte[] rewritten = writer.toByteArray();
-    rewritten[VERSION_AT] = bytes[VERSION_AT];
-    return rewritten;
+    return withVersionOf(bytes, writer.toByteArray());
   }
 
   /** A visitor that is made before its writer. */

@@ -40,7 +40,14 @@ public final class Transformer implements ClassFileTransformer {
     void time(int method, String className, String methodName, String name, @Nullable String group);
   }
 
-  private static final Patch[] PATCHES = {new LinkerPatch(), new RecorderPatch()};
+  private static final Patch[] PATCHES = {
+    new LinkerPatch(),
+    new RecorderPatch(),
+    new TelemetryPatch(TelemetryPatch.STORAGE),
+    new TelemetryPatch(TelemetryPatch.STORAGE + TelemetryPatch.SCOPE),
+    new TelemetryPatch(TelemetryPatch.AGENTS_STORAGE),
+    new TelemetryPatch(TelemetryPatch.AGENTS_STORAGE + TelemetryPatch.SCOPE)
+  };
 
   private static final List<String> API =
       Arrays.asList(
@@ -59,6 +66,8 @@ public final class Transformer implements ClassFileTransformer {
 
   /** Classes whose native methods and method handles are taken to be a GPU's. */
   private final Set<String> nearGpu = ConcurrentHashMap.newKeySet();
+
+  private volatile boolean hasSeenGpuCode;
 
   public Transformer(Host host, MethodPatterns included, MethodPatterns excluded) {
     this.host = host;
@@ -141,6 +150,9 @@ public final class Transformer implements ClassFileTransformer {
       analyseAhead(lookAhead.from(name, scan, loader));
     }
     boolean isNearGpu = scan.namesGpu() || nearGpu.contains(name);
+    if (isNearGpu) {
+      hasSeenGpuCode = true;
+    }
     boolean isWanted =
         isNearGpu || scan.hasTracedMethods() || included.mayMatch(name) || reach.concerns(scan);
     return isWanted && host.allowsScopes()
@@ -159,6 +171,24 @@ public final class Transformer implements ClassFileTransformer {
       nearGpu.add(model.name);
     }
     reach.analyse(models, true);
+  }
+
+  /** Whether some class that has been loaded, or that the main class leads to, names a GPU. */
+  public boolean hasSeenGpuCode() {
+    return hasSeenGpuCode || !nearGpu.isEmpty();
+  }
+
+  /** The classes to patch that an earlier agent has put on the boot class path. */
+  public static Class<?>[] ofEarlierAgents() {
+    String storage = TelemetryPatch.AGENTS_STORAGE.replace('/', '.');
+    try {
+      return new Class<?>[] {
+        Class.forName(storage, false, null),
+        Class.forName(storage.concat(TelemetryPatch.SCOPE), false, null)
+      };
+    } catch (ClassNotFoundException | LinkageError absent) {
+      return new Class<?>[0];
+    }
   }
 
   public HotSwaps swaps() {

@@ -29,6 +29,14 @@ public final class ProbeLibrary {
     }
   }
 
+  /** Those for contexts and ids. */
+  public static void defineTagHooks(Jdk jdk) throws IOException, ReflectiveOperationException {
+    define(jdk, "HiptraceTags$Pair", "HiptraceTags", "HiptraceTag$Ending", "HiptraceTag");
+    define(jdk, "HiptraceTagWords", "HiptraceSpans", "HiptraceTagStack");
+    define(jdk, "HiptracePending$Entry", "HiptracePending");
+    define(jdk, "HiptraceHandOver$Tagged", "HiptraceHandOver");
+  }
+
   private static void define(Jdk jdk, String... names)
       throws IOException, ReflectiveOperationException {
     for (String name : names) {

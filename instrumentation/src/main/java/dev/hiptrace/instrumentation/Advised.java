@@ -1,0 +1,36 @@
+package dev.hiptrace.instrumentation;
+
+import net.bytebuddy.asm.Advice;
+import net.bytebuddy.asm.AsmVisitorWrapper;
+import net.bytebuddy.asm.AsmVisitorWrapper.ForDeclaredMethods.MethodVisitorWrapper;
+import net.bytebuddy.description.method.MethodDescription;
+import net.bytebuddy.description.type.TypeDescription;
+import net.bytebuddy.matcher.ElementMatcher;
+
+/** A change to some methods of one of the JDK's classes. {@link HandOvers} lists them. */
+final class Advised {
+  final String className;
+  private final ElementMatcher<? super MethodDescription> methods;
+  private final MethodVisitorWrapper change;
+
+  Advised(String className, ElementMatcher<? super MethodDescription> methods, Class<?> advice) {
+    this(className, methods, Advice.to(advice));
+  }
+
+  Advised(
+      String className,
+      ElementMatcher<? super MethodDescription> methods,
+      MethodVisitorWrapper change) {
+    this.className = className;
+    this.methods = methods;
+    this.change = change;
+  }
+
+  /** Throws if the class lacks the methods, since half of its changes would give wrong contexts. */
+  AsmVisitorWrapper on(TypeDescription type) {
+    if (type.getDeclaredMethods().filter(methods).isEmpty()) {
+      throw new IllegalStateException("it has no method that is " + methods);
+    }
+    return new AsmVisitorWrapper.ForDeclaredMethods().invokable(methods, change);
+  }
+}
