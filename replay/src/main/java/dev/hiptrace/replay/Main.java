@@ -9,6 +9,7 @@ import dev.hiptrace.replay.export.ExportCommand;
 import dev.hiptrace.replay.findings.FindingsCommand;
 import dev.hiptrace.replay.launch.AttachCommand;
 import dev.hiptrace.replay.launch.RunCommand;
+import dev.hiptrace.replay.memory.MemoryCommand;
 import dev.hiptrace.replay.print.ReplayCommand;
 import dev.hiptrace.replay.report.ReportCommand;
 import dev.hiptrace.replay.summary.SummaryCommand;
@@ -42,6 +43,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       AttachCommand.class,
       SummaryCommand.class,
       FindingsCommand.class,
+      MemoryCommand.class,
       ReportCommand.class,
       ReplayCommand.class,
       ExportCommand.class,

@@ -33,6 +33,9 @@ class MannersTest {
           "summary --all",
           "summary --format json",
           "findings",
+          "memory",
+          "memory --at end --format json",
+          "memory --at failure",
           "replay",
           "replay --format jsonl",
           "doctor");
@@ -84,7 +87,7 @@ class MannersTest {
   void everyReportSaysSimulatedAndShowsTheLoss() throws IOException {
     Awkward.recordJob(folder);
     for (String words :
-        List.of("summary", "findings", "replay", "doctor", "findings --format json")) {
+        List.of("summary", "findings", "memory", "replay", "doctor", "findings --format json")) {
       assertThat(Output.ok(command(words, folder)).out())
           .as(words)
           .contains("simulated", "Lost 7 records");
@@ -116,6 +119,7 @@ class MannersTest {
     "summary --from 5, 2, is not a time",
     "summary --from 2s --to 1s, 2, must come before",
     "summary --process 9, 2, the traces are of 42",
+    "summary --context request, 2, is not KEY=VALUE",
     "summary --top 0, 2, 1 or more",
     "replay --speed 0, 2, above zero",
     "export --format xml, 2, 'xml'",
@@ -146,7 +150,7 @@ class MannersTest {
   @Test
   void helpHasExamplesAndCompletionKnowsTheOptions() {
     for (String name :
-        List.of("summary", "findings", "report", "replay", "export", "diff", "doctor")) {
+        List.of("summary", "findings", "memory", "report", "replay", "export", "diff", "doctor")) {
       assertThat(Output.ok(name, "--help").out()).contains("Examples:\n  hiptrace " + name);
     }
     assertThat(Output.ok("--help").out()).contains("topology", "Exit codes");

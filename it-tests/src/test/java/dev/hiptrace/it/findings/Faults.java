@@ -45,6 +45,7 @@ public final class Faults {
   private void run(String rule) throws Exception {
     switch (rule) {
       case "failed-call" -> failedCall();
+      case "out-of-memory" -> outOfMemory();
       case "sync-per-launch" -> syncPerLaunch();
       case "round-trip-per-launch" -> roundTrips();
       case "pageable-copy" -> pageableCopies();
@@ -65,13 +66,22 @@ public final class Faults {
 
   private void failedCall() {
     Hip.call("hipDeviceSynchronize");
-    long bytes = faulty ? Long.MAX_VALUE / 2 : MIB;
-    MemorySegment out = Arena.global().allocate(JAVA_LONG);
-    Hip.status("hipMalloc", out.address(), bytes); // failed-call
-    Hip.call("hipFree", out.get(JAVA_LONG, 0));
+    Hip.status("hipSetDevice", faulty ? 99 : 0); // failed-call
     gpu.work(50_000);
     // "Not ready" is an answer, not a failure.
     Hip.status("hipStreamQuery", 0);
+  }
+
+  /** Two of these do not fit on a simulated GPU. */
+  private void outOfMemory() {
+    long bytes = 2500 * MIB;
+    long first = Hip.create("hipMalloc", bytes);
+    if (!faulty) {
+      Hip.call("hipFree", first);
+    }
+    MemorySegment out = Arena.global().allocate(JAVA_LONG);
+    Hip.status("hipMalloc", out.address(), bytes); // out-of-memory
+    Hip.call("hipFree", faulty ? first : out.get(JAVA_LONG, 0));
   }
 
   private void syncPerLaunch() {

@@ -55,6 +55,7 @@ class FindingsTest {
   @ValueSource(
       strings = {
         "failed-call",
+        "out-of-memory",
         "sync-per-launch",
         "round-trip-per-launch",
         "pageable-copy",

@@ -2,11 +2,12 @@ package dev.hiptrace.replay.findings;
 
 import dev.hiptrace.replay.job.GpuApi;
 import dev.hiptrace.replay.job.Jvm;
+import dev.hiptrace.replay.job.Records;
 import dev.hiptrace.replay.text.Units;
 import dev.hiptrace.trace.ApiCall;
 import java.util.List;
 
-/** Calls that returned an error. */
+/** Calls that returned an error, other than those that {@link OutOfMemory} explains. */
 final class FailedCalls implements Rule {
   static final String RULE = "failed-call";
 
@@ -26,7 +27,7 @@ final class FailedCalls implements Rule {
           case LAST_ERROR, PROFILER_START, PROFILER_STOP -> false;
           default -> result != 0;
         };
-    if (failed) {
+    if (failed && !Records.ranOutOfMemory(call)) {
       sites.add(call, new Outcome(call.name(), result), 0, 0);
     }
   }
@@ -37,7 +38,6 @@ final class FailedCalls implements Rule {
   }
 
   private static Problem finding(Sites.Site<Outcome> site) {
-
     return site.aboutMemory(
             RULE,
             site.key().function + " failed",

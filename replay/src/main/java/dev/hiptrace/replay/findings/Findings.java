@@ -2,9 +2,11 @@ package dev.hiptrace.replay.findings;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.hiptrace.replay.job.Caveats;
 import dev.hiptrace.replay.job.Job;
 import dev.hiptrace.replay.job.Jvm;
 import dev.hiptrace.replay.job.ProcessFacts;
+import dev.hiptrace.replay.job.Selection;
 import dev.hiptrace.trace.ApiCall;
 import dev.hiptrace.trace.GpuOp;
 import dev.hiptrace.trace.TraceRecord;
@@ -15,7 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 
-/** Runs every rule over a job, and ranks what they find. */
+/** Runs every rule over what passes a job's filter, and ranks what they find. */
 public final class Findings {
   private static final List<Supplier<Rule>> RULES =
       List.of(
@@ -32,7 +34,8 @@ public final class Findings {
   private static final long USUAL_MEMORY_BYTES = 16L << 30;
 
   /** These come before all others, whatever is at stake. */
-  private static final List<String> FIRST_RULES = List.of(FailedCalls.RULE, Leftovers.GROWING);
+  private static final List<String> FIRST_RULES =
+      List.of(OutOfMemory.RULE, FailedCalls.RULE, Leftovers.GROWING);
 
   private record Ranked(Finding finding, int tier, double share) {}
 
@@ -46,7 +49,8 @@ public final class Findings {
     Map<List<Object>, List<Problem>> problems = new LinkedHashMap<>();
     for (Jvm jvm : jvms) {
       Rule[] rules = RULES.stream().map(Supplier::get).toArray(Rule[]::new);
-      jvm.read(record -> show(record, rules));
+      Selection selection = jvm.selection();
+      jvm.read(record -> show(record, selection, rules));
       for (Rule rule : rules) {
         for (Problem problem : rule.conclude(jvm)) {
           problems.computeIfAbsent(problem.identity(), unused -> new ArrayList<>()).add(problem);
@@ -72,25 +76,27 @@ public final class Findings {
 
   /** What the rules could not look for, so that silence is not taken for health. */
   public static List<String> blindSpots(List<Jvm> jvms) {
-    if (!jvms.stream()
-        .allMatch(jvm -> jvm.coverage().hasAllCalls() && jvm.coverage().hasAllOps())) {
-      return List.of("With records missing, leaks, idle gaps and waits may go unreported.");
-    }
-    boolean seenToEnd =
-        jvms.stream().allMatch(jvm -> jvm.coverage().hasAllCallsSince(jvm.trace().endNs()));
-    return seenToEnd
-        ? List.of()
-        : List.of("Leaks cannot be told: tracing did not last until an orderly exit.");
+    return Caveats.of(jvms, RuleNeeds::blindSpots);
   }
 
-  private static void show(TraceRecord record, Rule[] rules) {
+  private static void show(TraceRecord record, Selection selection, Rule[] rules) {
     if (record instanceof ApiCall call) {
+      boolean passes = selection.includes(call);
       for (Rule rule : rules) {
-        rule.observe(call);
+        if (passes) {
+          rule.observe(call);
+        } else {
+          rule.observeOther(call);
+        }
       }
     } else if (record instanceof GpuOp op) {
+      boolean passes = selection.includes(op);
       for (Rule rule : rules) {
-        rule.observe(op);
+        if (passes) {
+          rule.observe(op);
+        } else {
+          rule.observeOther(op);
+        }
       }
     }
   }
@@ -99,11 +105,7 @@ public final class Findings {
     if (finding.timeNs() != null) {
       return finding.timeNs().doubleValue() / (double) Math.max(1, job.durationNs());
     }
-    long memoryBytes =
-        ProcessFacts.deviceProperty(jvm, 0, "memoryBytes")
-            .filter(text -> text.matches("[1-9]\\d{0,17}"))
-            .map(Long::valueOf)
-            .orElse(USUAL_MEMORY_BYTES);
+    long memoryBytes = ProcessFacts.memoryBytes(jvm, 0).orElse(USUAL_MEMORY_BYTES);
     return requireNonNullElse(finding.bytes(), 0L).doubleValue() / (double) memoryBytes;
   }
 }

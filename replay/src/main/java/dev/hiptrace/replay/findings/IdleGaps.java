@@ -29,8 +29,13 @@ final class IdleGaps implements Rule {
   }
 
   @Override
+  public void observeOther(GpuOp op) {
+    observe(op);
+  }
+
+  @Override
   public List<Problem> conclude(Jvm jvm) {
-    IdleTime idle = IdleTime.of(jvm, devices, record -> true);
+    IdleTime idle = IdleTime.of(jvm, devices, jvm.selection()::includes);
     Collection<IdleLine> lines = lines(jvm, idle);
     Map<String, LockContention> locks = LockContention.of(jvm, idle);
     long steadyNs = idle.activeNs() - lines.stream().mapToLong(IdleLine::startUpNs).sum();

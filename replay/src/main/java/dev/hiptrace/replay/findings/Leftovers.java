@@ -6,11 +6,11 @@ import static java.util.stream.Collectors.toList;
 
 import dev.hiptrace.replay.job.Jvm;
 import dev.hiptrace.replay.job.Origin;
+import dev.hiptrace.replay.measure.Holders;
 import dev.hiptrace.replay.measure.Resources.Kind;
 import dev.hiptrace.replay.measure.Resources.Resource;
 import dev.hiptrace.replay.text.Text;
 import dev.hiptrace.replay.text.Units;
-import dev.hiptrace.trace.JavaPath;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -49,7 +49,7 @@ final class Leftovers {
     List<Resource> pooled = new ArrayList<>();
     for (Resource resource : unreleased) {
       if (jvm.coverage().hasAllCallsFrom(resource.createdNs())) {
-        (isFrameworks(jvm, resource.origin()) ? pooled : own).add(resource);
+        (jvm.attribution().isFrameworks(resource.origin()) ? pooled : own).add(resource);
       }
     }
     Map<Origin, String> lines = new HashMap<>();
@@ -72,11 +72,6 @@ final class Leftovers {
       }
     }
     return problems;
-  }
-
-  private static boolean isFrameworks(Jvm jvm, Origin origin) {
-    JavaPath path = origin.path();
-    return origin.isWorker() || (path != null && jvm.attribution().endsInFramework(path));
   }
 
   private static Collection<List<Resource>> split(
@@ -128,7 +123,8 @@ final class Leftovers {
         all.aboutMemory(
                 GROWING,
                 "Ever more " + noun + "s",
-                evidence + (isFrameworks(jvm, overdue.get(0).origin()) ? HIDDEN_OWNER : ""),
+                evidence
+                    + (jvm.attribution().isFrameworks(overdue.get(0).origin()) ? HIDDEN_OWNER : ""),
                 "Release each when its work is done, or bound the cache that keeps them.")
             .inFramework("Close each step's tensors or arrays, and keep none in a growing list.")
             .with(largest(lines)));
@@ -173,8 +169,7 @@ final class Leftovers {
   }
 
   private static String amount(Sites.Site<Kind> site) {
-    return Units.count(site.count(), Text.words(site.key()))
-        + (site.bytes() == 0 ? "" : ", " + Units.bytes(site.bytes()) + " in all");
+    return Holders.amount(site.key(), site.count(), site.bytes());
   }
 
   private static List<Finding.Related> largest(List<Sites.Site<Kind>> lines) {

@@ -10,13 +10,13 @@ import dev.hiptrace.replay.text.Text;
 import dev.hiptrace.replay.text.Units;
 import dev.hiptrace.trace.ApiCall;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 
-/** Resources that are made again and again, and those that are never released. */
+/** Resources that are made again and again, are never released, or leave no room for others. */
 final class Lifetimes implements Rule, Resources.Listener {
   private static final int MIN_REMADE = 20;
   private static final int MAX_SPARE = 1 << 19;
@@ -25,6 +25,7 @@ final class Lifetimes implements Rule, Resources.Listener {
 
   private final Resources resources = new Resources(this);
   private final Leftovers leftovers = new Leftovers();
+  private final OutOfMemory outOfMemory = new OutOfMemory();
   private final Sites<Remade> remade = new Sites<>();
 
   /** For each path, what it cost to release those of its resources that are not yet made again. */
@@ -42,7 +43,16 @@ final class Lifetimes implements Rule, Resources.Listener {
   }
 
   @Override
+  public void observeOther(ApiCall call) {
+    resources.addOther(call);
+  }
+
+  @Override
   public void created(Resource resource) {
+    outOfMemory.created(resource);
+    if (!resource.selected()) {
+      return;
+    }
     leftovers.noteWork(resource.createdNs());
     Deque<Long> spare = releaseCosts.get(resource.origin());
     if (spare != null && !spare.isEmpty()) {
@@ -58,6 +68,10 @@ final class Lifetimes implements Rule, Resources.Listener {
 
   @Override
   public void released(Resource resource, long timeNs, long costNs) {
+    outOfMemory.released(resource, timeNs);
+    if (!resource.selected()) {
+      return;
+    }
     leftovers.noteRelease(resource, timeNs);
     // Events are cheap, and stream-ordered allocations come from a pool already.
     boolean cheap = resource.kind() == Kind.EVENT || resource.isStreamOrdered();
@@ -69,6 +83,11 @@ final class Lifetimes implements Rule, Resources.Listener {
   }
 
   @Override
+  public void refused(Resources.Refusal refusal) {
+    outOfMemory.refused(refusal);
+  }
+
+  @Override
   public List<Problem> conclude(Jvm jvm) {
     resources.finish(jvm.coverage());
     if (forgotSpare) {
@@ -76,14 +95,14 @@ final class Lifetimes implements Rule, Resources.Listener {
           .noteLimit(
               "There were too many releases to follow: allocation churn may be understated.");
     }
-    return Stream.concat(
-            remade.byCaller(jvm).stream()
-                .filter(site -> site.count() >= MIN_REMADE)
-                .map(Lifetimes::churn),
-            leftovers
-                .conclude(jvm, resources.isExact() ? resources.unreleased() : List.of())
-                .stream())
-        .toList();
+    List<Resource> unreleased = resources.unreleased();
+    List<Problem> problems = new ArrayList<>(outOfMemory.conclude(jvm, unreleased));
+    remade.byCaller(jvm).stream()
+        .filter(site -> site.count() >= MIN_REMADE)
+        .forEach(site -> problems.add(churn(site)));
+    List<Resource> selected = unreleased.stream().filter(Resource::selected).toList();
+    problems.addAll(leftovers.conclude(jvm, resources.isExact() ? selected : List.of()));
+    return problems;
   }
 
   private static Problem churn(Sites.Site<Remade> site) {

@@ -109,7 +109,8 @@ final class Problem {
     for (Problem one : instances) {
       Long part = stake.apply(one);
       if (part != null) {
-        sum = part + requireNonNullElse(sum, 0L);
+        // A failed allocation may have asked for any size.
+        sum = part + Math.min(requireNonNullElse(sum, 0L), Long.MAX_VALUE - Math.max(0, part));
       }
     }
     return sum;

@@ -33,6 +33,7 @@ final class WaitPerLaunch implements Rule {
   /** What one thread has done since it last launched onto an empty queue. */
   private static final class Cycle {
     int launches;
+    boolean selected;
     @Nullable JavaPath launchPath;
     long beginNs;
     boolean waited;
@@ -64,10 +65,20 @@ final class WaitPerLaunch implements Rule {
 
   @Override
   public void observe(ApiCall call) {
+    follow(call, true);
+  }
+
+  @Override
+  public void observeOther(ApiCall call) {
+    follow(call, false);
+  }
+
+  /** A cycle counts if its launch is selected. */
+  private void follow(ApiCall call, boolean selected) {
     switch (call.category()) {
-      case LAUNCH -> launched(call, 1);
+      case LAUNCH -> launched(call, 1, selected);
       // A graph is a batch already.
-      case GRAPH_LAUNCH -> launched(call, 2);
+      case GRAPH_LAUNCH -> launched(call, 2, selected);
       case SYNC -> waited(call, false);
       case COPY -> {
         if (call.direction().orElse(null) == Direction.DEVICE_TO_HOST) {
@@ -78,7 +89,7 @@ final class WaitPerLaunch implements Rule {
     }
   }
 
-  private void launched(ApiCall call, int launches) {
+  private void launched(ApiCall call, int launches, boolean selected) {
     if (!Records.succeeded(call)) {
       return;
     }
@@ -94,6 +105,7 @@ final class WaitPerLaunch implements Rule {
         closeAll();
       }
       cycle = new Cycle();
+      cycle.selected = selected;
       cycle.launchPath = call.path().orElse(null);
       cycle.inCallsNs = Math.min(Records.durationNs(call), MAX_LAUNCH_NS);
       cycle.beginNs = Records.endNs(call) - cycle.inCallsNs;
@@ -121,7 +133,7 @@ final class WaitPerLaunch implements Rule {
   }
 
   private void close(Cycle cycle) {
-    if (cycle.waited && cycle.launches == 1 && !hasOthersLaunches(cycle)) {
+    if (cycle.selected && cycle.waited && cycle.launches == 1 && !hasOthersLaunches(cycle)) {
       Wait kind = cycle.copiedBack ? Wait.ROUND_TRIP : Wait.SYNC;
       Pair pair = new Pair(cycle.launchPath, cycle.waiter, kind);
       if (pairs.size() >= MAX_ENTRIES && !pairs.containsKey(pair)) {
@@ -172,7 +184,7 @@ final class WaitPerLaunch implements Rule {
     jvm.read(
         record -> {
           if (record instanceof ApiCall call) {
-            observe(call);
+            follow(call, jvm.selection().includes(call));
           }
         });
     return findings(jvm);

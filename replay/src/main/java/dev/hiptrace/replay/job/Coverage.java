@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
@@ -40,6 +41,7 @@ public final class Coverage {
   private final List<Lost> losses = new ArrayList<>();
   private final List<String> notices = new ArrayList<>();
   private final Set<String> limitsReached = new LinkedHashSet<>();
+  private boolean exactLifetimes = true;
   private long windowCount;
   private long onNs;
   private long agedUntilNs = Long.MIN_VALUE;
@@ -75,6 +77,19 @@ public final class Coverage {
   /** Adds a caveat, once: a table was full, and this is what the figures lack for that. */
   public void noteLimit(String caveat) {
     limitsReached.add(caveat);
+  }
+
+  /** Some creations or releases of resources were dropped, or taken out of order. */
+  public void noteInexactLifetimes() {
+    exactLifetimes = false;
+  }
+
+  boolean hasExactLifetimes() {
+    return exactLifetimes;
+  }
+
+  boolean isAttached() {
+    return isSet("attached");
   }
 
   public boolean hasAgedOut() {
@@ -117,12 +132,20 @@ public final class Coverage {
   }
 
   public boolean recordsOps() {
-    return hasDomain("ops") && !"annotate".equals(trace.process().get("mode"));
+    return hasDomain("ops") && !onlyAnnotates();
+  }
+
+  public boolean recordsCalls() {
+    return hasDomain("api") && !onlyAnnotates();
+  }
+
+  private boolean onlyAnnotates() {
+    return "annotate".equals(trace.process().get("mode"));
   }
 
   /** Whether, while tracing was on, all calls were recorded. */
   public boolean hasAllCalls() {
-    return hasDomain("api") && isWhole();
+    return recordsCalls() && isWhole();
   }
 
   /** Whether, while tracing was on, all ops that the runtime reported were recorded. */
@@ -138,12 +161,75 @@ public final class Coverage {
         && timeNs > agedUntilNs;
   }
 
+  /** Whether every call between these times is there. */
+  public boolean hasAllCallsBetween(long beginNs, long endNs) {
+    // A call that began in the last window may end after it.
+    return (hasAllCallsFrom(beginNs) && isOnAtEnd())
+        || (hasAllCalls() && beginNs > agedUntilNs && wasOn(beginNs, endNs));
+  }
+
   /** Whether every call from this time until the process's orderly end is in the trace. */
   public boolean hasAllCallsSince(long timeNs) {
-    return hasAllCallsFrom(timeNs)
-        && trace.state() == Trace.State.FINISHED
-        && losses.stream().noneMatch(lost -> lost.cause() == Lost.Cause.CUT_SHORT)
+    return hasAllCallsFrom(timeNs) && lastsUntilExit();
+  }
+
+  /** Whether tracing was on when the JVM exited in an orderly way. */
+  public boolean lastsUntilExit() {
+    return trace.state() == Trace.State.FINISHED
+        && !hasLost(Lost.Cause.CUT_SHORT)
         && isSet("tracedToExit");
+  }
+
+  /** Why the trace does not show an orderly exit, as part of a sentence. */
+  public Optional<String> whyNoExit() {
+    if (windows.isEmpty()) {
+      return Optional.of("tracing was never on");
+    }
+    return switch (trace.state()) {
+      case RUNNING -> Optional.of("the process is still running");
+      case DIED -> Optional.of("the process died");
+      case FINISHED ->
+          lastsUntilExit()
+              ? Optional.empty()
+              : Optional.of("tracing was paused or stopped before the JVM exited");
+    };
+  }
+
+  /** Whether tracing was on when the process exited or died, or is on now. */
+  public boolean isOnAtEnd() {
+    return trace.state() == Trace.State.FINISHED
+        ? lastsUntilExit()
+        : !hasLost(Lost.Cause.CUT_SHORT) && wasOn(trace.endNs(), trace.endNs());
+  }
+
+  /** Whether the process can have made no call before tracing was first on. */
+  public boolean isOnFromStart() {
+    return !hasLost(Lost.Cause.BEFORE_HOOK) && opensAtOnce();
+  }
+
+  /** Like {@link #wasOn}, for times that may lie before the trace's start or after its end. */
+  public boolean isOnBetween(long fromNs, long toNs) {
+    // The last window closes at exit, and the trace goes on while the agent waits for ops.
+    long endNs = Math.min(toNs, isSet("tracedToExit") ? lastOnNs() : trace.endNs());
+    return wasOn(Math.max(fromNs, opensAtOnce() ? firstOnNs() : trace.startNs()), endNs);
+  }
+
+  private boolean opensAtOnce() {
+    return !windows.isEmpty() && windows.firstKey() - trace.startNs() < START_UP_NS;
+  }
+
+  /** When tracing was first on, or the trace's start if it never was. */
+  public long firstOnNs() {
+    return windows.isEmpty() ? trace.startNs() : windows.firstKey();
+  }
+
+  /** When tracing was last on, or the trace's start if it never was. */
+  public long lastOnNs() {
+    return windows.isEmpty() ? trace.startNs() : windows.lastEntry().getValue().endNs;
+  }
+
+  public boolean hasLost(Lost.Cause cause) {
+    return losses.stream().anyMatch(lost -> lost.cause() == cause);
   }
 
   private boolean isSet(String property) {
@@ -164,6 +250,7 @@ public final class Coverage {
         .contains(domain);
   }
 
+  /** All but the losses themselves, which a job adds up. */
   List<String> caveats() {
     List<String> caveats = new ArrayList<>();
     switch (trace.state()) {
@@ -171,19 +258,13 @@ public final class Coverage {
       case RUNNING -> caveats.add("The process is still running.");
       case FINISHED -> {}
     }
-    losses.forEach(lost -> caveats.add(describe(lost)));
     if (hasAgedOut()) {
       caveats.add(
           "Idle time, leaks and unreported launches count only from %s on; peak memory may be off."
               .formatted(Units.time(Math.max(0, agedUntilNs - trace.startNs()))));
     }
     long wholeNs = trace.endNs() - trace.startNs();
-    // The last window closes at exit, and the trace goes on while the agent waits for ops.
-    boolean onThroughout =
-        windows.size() == 1
-            && windows.firstKey() - trace.startNs() < START_UP_NS
-            && (isSet("tracedToExit") || wasOn(windows.firstKey(), trace.endNs()));
-    if (!onThroughout) {
+    if (!isOnBetween(Long.MIN_VALUE, Long.MAX_VALUE)) {
       caveats.add(
           "Tracing was on for %s of %s, in %s."
               .formatted(
@@ -204,8 +285,13 @@ public final class Coverage {
   }
 
   public static String describe(Lost lost) {
+    return describe(List.of(lost));
+  }
+
+  /** The losses all have one cause. */
+  static String describe(List<Lost> losses) {
     String why =
-        switch (lost.cause()) {
+        switch (losses.get(0).cause()) {
           case BUFFER_FULL ->
               "they came faster than they could be written; overflow=wait keeps all";
           case NEVER_REPORTED -> "the work had not been reported as finished when the JVM exited";
@@ -215,10 +301,14 @@ public final class Coverage {
           case AGED_OUT -> "the oldest were deleted to stay within maxSize";
           case DAMAGED -> "the trace's files are damaged";
         };
-    String count =
-        lost.count().isPresent()
-            ? Units.count(lost.count().getAsLong(), "record")
-            : "an unknown number of records";
+    long known = losses.stream().mapToLong(lost -> lost.count().orElse(0)).sum();
+    String count = Units.count(known, "record");
+    if (losses.stream().anyMatch(lost -> lost.count().isEmpty())) {
+      count = known == 0 ? "an unknown number of records" : "more than " + count;
+    } else if (losses.size() > 1) {
+      boolean alike = losses.stream().map(Lost::count).distinct().count() == 1;
+      count = alike ? Units.count(known / losses.size(), "record") + " each" : count + " in all";
+    }
     return "Lost " + count + ": " + why + ".";
   }
 }

@@ -22,6 +22,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
@@ -31,27 +32,57 @@ public final class Job {
   private final List<Jvm> jvms = new ArrayList<>();
   private final Map<Trace, Jvm> byTrace = new HashMap<>();
   private final List<String> leftOut;
-  private final CallerOptions callers;
+  private final ReadingOptions options;
+  private final Filter filter;
+  private final long startNs;
+  private final int earlierTraces;
   private @Nullable PrintWriter terminal;
 
-  private Job(List<Trace> traces, List<String> leftOut, CallerOptions callers) {
-    this.callers = callers;
+  /** Takes the traces in the order in which they began. */
+  private Job(List<Trace> found, List<String> leftOut, ReadingOptions options, Filter filter) {
     this.leftOut = leftOut;
+    this.options = options;
+    this.filter = filter;
+    List<Trace> traces = options.latest() ? Runs.latest(found) : found;
+    earlierTraces = found.size() - traces.size();
+    startNs = traces.get(0).startNs();
     Set<String> labels = new HashSet<>();
     boolean oneHost = traces.stream().map(Jvm::hostOf).distinct().count() == 1;
     for (Trace trace : traces) {
-      int number = jvms.size() + 1;
       String label = trace.pid() + (oneHost ? "" : "@" + Jvm.hostOf(trace));
       long shiftNs = trace.toEpochNs(0) - traces.get(0).toEpochNs(0);
-      Jvm jvm =
-          new Jvm(this, trace, number, labels.add(label) ? label : label + "#" + number, shiftNs);
-      jvms.add(jvm);
-      byTrace.put(trace, jvm);
+      jvms.add(
+          new Jvm(
+              this, trace, labels.add(label) ? label : label + "#" + (jvms.size() + 1), shiftNs));
+    }
+    // The clock and the labels stay those of all traces, so that they mean the same under a filter.
+    jvms.retainAll(new HashSet<>(filter.select(this)));
+    for (Jvm jvm : jvms) {
+      byTrace.put(jvm.trace(), jvm);
+      jvm.setNumber(byTrace.size());
     }
   }
 
-  /** Warns of traces that cannot be read, and fails if none can. */
+  /** Opens all of the folders' traces, with no filter. */
   public static Job open(List<Path> folders, CallerOptions callers, Streams streams) {
+    return open(folders, new ReadingOptions(callers), new Filter(), streams);
+  }
+
+  /** Warns of traces that cannot be read, and fails if none can. */
+  public static Job open(
+      List<Path> folders, ReadingOptions options, Filter filter, Streams streams) {
+    Job job = open(folders, options, filter);
+    job.leftOut.forEach(failure -> streams.say("left out: " + failure));
+    job.terminal = Streams.isTerminal(2) ? streams.err() : null;
+    return job;
+  }
+
+  /** For use from code: it prints nothing. */
+  public static Job open(Path folder, Filter filter) {
+    return open(List.of(folder), new ReadingOptions(), filter);
+  }
+
+  private static Job open(List<Path> folders, ReadingOptions options, Filter filter) {
     Map<Path, Trace> traces = new LinkedHashMap<>();
     List<String> leftOut = new ArrayList<>();
     for (Path folder : folders) {
@@ -67,11 +98,9 @@ public final class Job {
       leftOut.addAll(failures);
       found.forEach(trace -> traces.putIfAbsent(realPath(trace), trace));
     }
-    leftOut.forEach(failure -> streams.say("left out: " + failure));
-    Comparator<Trace> byStart = Comparator.comparingLong(trace -> trace.toEpochNs(trace.startNs()));
-    Job job = new Job(traces.values().stream().sorted(byStart).toList(), leftOut, callers);
-    job.terminal = Streams.isTerminal(2) ? streams.err() : null;
-    return job;
+    List<Trace> byStart =
+        traces.values().stream().sorted(Comparator.comparingLong(Runs::startNs)).toList();
+    return new Job(byStart, leftOut, options, filter);
   }
 
   private static Path realPath(Trace trace) {
@@ -87,7 +116,11 @@ public final class Job {
   }
 
   CallerOptions callerOptions() {
-    return callers;
+    return options.callers();
+  }
+
+  public Filter filter() {
+    return filter;
   }
 
   /** Short names for the kernels of the JVMs that have been read. */
@@ -95,18 +128,25 @@ public final class Job {
     return new KernelLabels(jvms.stream().flatMap(jvm -> jvm.kernelSymbols().stream()));
   }
 
+  /** Those that pass the filter. */
   public List<Jvm> jvms() {
     return Collections.unmodifiableList(jvms);
   }
 
   /** When the first JVM's trace began. Times shown to people count from here. */
   public long startNs() {
-    return jvms.get(0).trace().startNs();
+    return startNs;
   }
 
+  /** From the start until the last of the JVMs ended. */
   public long durationNs() {
     long endNs = jvms.stream().mapToLong(jvm -> jvm.align(jvm.trace().endNs())).max().orElseThrow();
-    return Math.max(0, endNs - startNs());
+    return Math.max(0, endNs - startNs);
+  }
+
+  /** More than one if the traces fall into groups that do not overlap in time. */
+  public int runs() {
+    return Runs.count(jvms.stream().map(Jvm::trace).toList());
   }
 
   /** Whether every trace under the job's folders could be read. */
@@ -114,31 +154,52 @@ public final class Job {
     return leftOut.isEmpty();
   }
 
+  Optional<String> whatWasLeftOut() {
+    return leftOut.stream()
+        .findFirst()
+        .map(
+            first ->
+                "Left out %s that may hold a JVM's trace; the first: %s."
+                    .formatted(Units.count(leftOut.size(), "folder"), first));
+  }
+
   public boolean simulated() {
     return jvms.stream().anyMatch(jvm -> jvm.trace().simulated());
   }
 
+  /** Which traces and records the answer is about, unless that is all of one run. */
+  public List<String> scope() {
+    List<String> lines = new ArrayList<>();
+    int runs = runs();
+    if (runs > 1) {
+      lines.add(
+          "These traces do not overlap in time: %s are added together. --latest reads only the newest."
+              .formatted(Units.count(runs, "run")));
+    }
+    if (earlierTraces > 0) {
+      lines.add(
+          "Only the newest run: --latest left out " + Units.count(earlierTraces, "trace") + ".");
+    }
+    filter.caveat().ifPresent(lines::add);
+    return lines;
+  }
+
   /** What a reader must know to trust the figures. Ask once the traces have been read. */
   public List<String> caveats() {
-    List<String> caveats = new ArrayList<>();
-    if (!isWhole()) {
-      caveats.add(
-          "Left out %s that may hold a JVM's trace; the first: %s."
-              .formatted(Units.count(leftOut.size(), "folder"), leftOut.get(0)));
-    }
+    List<String> caveats = new ArrayList<>(scope());
+    whatWasLeftOut().ifPresent(caveats::add);
     if (simulated()) {
       caveats.add(Coverage.SIMULATED);
     }
-    for (Jvm jvm : jvms) {
-      String prefix = jvms.size() > 1 ? "Process " + jvm.label() + ": " : "";
-      jvm.coverage().caveats().forEach(caveat -> caveats.add(prefix + caveat));
-      jvm.workers().caveats().forEach(caveat -> caveats.add(prefix + caveat));
-    }
+    caveats.addAll(Caveats.ofLosses(jvms));
+    caveats.addAll(Caveats.of(jvms, jvm -> jvm.coverage().caveats()));
+    caveats.addAll(Caveats.of(jvms, jvm -> jvm.workers().caveats()));
     caveats.addAll(
-        callers.caveats(
-            jvms.stream()
-                .flatMap(jvm -> jvm.attribution().classNames().stream())
-                .collect(toSet())));
+        callerOptions()
+            .caveats(
+                jvms.stream()
+                    .flatMap(jvm -> jvm.attribution().classNames().stream())
+                    .collect(toSet())));
     return caveats;
   }
 
@@ -151,10 +212,11 @@ public final class Job {
     return new Progress(terminal, task, records);
   }
 
-  /** Delivers the records of all JVMs in the order in which they began. */
+  /** Delivers the selected records of all JVMs in the order in which they began. */
   public void play(double speed, BiConsumer<Jvm, TraceRecord> listener)
       throws InterruptedException {
     jvms.forEach(Jvm::freeze);
+    jvms.forEach(Jvm::selection);
     List<Trace> traces = jvms.stream().map(Jvm::trace).toList();
     long records = traces.stream().mapToLong(Trace::approximateRecords).sum();
     try (Progress progress = progress("Replaying", records)) {
@@ -165,7 +227,9 @@ public final class Job {
             Jvm jvm = requireNonNull(byTrace.get(trace));
             jvm.observe(record);
             progress.countRecord();
-            listener.accept(jvm, record);
+            if (jvm.selection().includes(record)) {
+              listener.accept(jvm, record);
+            }
           });
     } catch (IOException e) {
       throw badTrace(e);

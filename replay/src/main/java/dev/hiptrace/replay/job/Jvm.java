@@ -2,6 +2,7 @@ package dev.hiptrace.replay.job;
 
 import dev.hiptrace.replay.terminal.Progress;
 import dev.hiptrace.replay.text.KernelLabels;
+import dev.hiptrace.trace.ApiCall;
 import dev.hiptrace.trace.HostSample;
 import dev.hiptrace.trace.ThreadRecord;
 import dev.hiptrace.trace.Trace;
@@ -16,7 +17,6 @@ import org.jspecify.annotations.Nullable;
 public final class Jvm {
   private final Job job;
   private final Trace trace;
-  private final int number;
   private final String label;
   private final long shiftNs;
   private final Coverage coverage;
@@ -24,14 +24,18 @@ public final class Jvm {
   private final NativeWorkers workers = new NativeWorkers();
   private final Set<String> kernelSymbols = new HashSet<>();
   private final LaunchLedger launches = new LaunchLedger();
+  private int number;
+  private @Nullable Selection selection;
   private boolean observed;
+  private boolean sampled;
+  private long firstCallNs = Long.MAX_VALUE;
   private int passes;
+  private @Nullable Consumer<TraceRecord> guest;
   private LaunchLedger.@Nullable Unreported unreported;
 
-  Jvm(Job job, Trace trace, int number, String label, long shiftNs) {
+  Jvm(Job job, Trace trace, String label, long shiftNs) {
     this.job = job;
     this.trace = trace;
-    this.number = number;
     this.label = label;
     this.shiftNs = shiftNs;
     coverage = new Coverage(trace);
@@ -42,8 +46,13 @@ public final class Jvm {
     return trace.process().getOrDefault("host", "unknown");
   }
 
-  /** One pass, in the trace's own order. A record is valid only until the listener returns. */
+  /**
+   * One pass over all records, in the trace's own order. A record is valid only until the listener
+   * returns.
+   */
   public void read(Consumer<TraceRecord> listener) {
+    Consumer<TraceRecord> listeners = guest == null ? listener : guest.andThen(listener);
+    guest = null;
     freeze();
     try (Progress progress =
         job.progress("Process " + trace.pid() + ", pass " + ++passes, trace.approximateRecords())) {
@@ -51,12 +60,45 @@ public final class Jvm {
           record -> {
             observe(record);
             progress.countRecord();
-            listener.accept(record);
+            listeners.accept(record);
           });
     } catch (IOException e) {
       throw Job.badTrace(e);
     }
     endPass();
+  }
+
+  /** Like {@link #read}, for the records that the job's filter includes. */
+  public void readSelected(Consumer<TraceRecord> listener) {
+    read(selected(listener));
+  }
+
+  /** Like {@link #readSelected}, but it waits for the next pass, which another analysis makes. */
+  public void joinNextPass(Consumer<TraceRecord> listener) {
+    guest = selected(listener);
+  }
+
+  private Consumer<TraceRecord> selected(Consumer<TraceRecord> listener) {
+    Selection wanted = selection();
+    return record -> {
+      if (wanted.includes(record)) {
+        listener.accept(record);
+      }
+    };
+  }
+
+  /**
+   * What passes the job's filter. Ask before a pass, not in one: the first call may take a pass.
+   */
+  public Selection selection() {
+    if (selection == null) {
+      selection = new Selection(job.filter(), this);
+    }
+    return selection;
+  }
+
+  public Filter filter() {
+    return job.filter();
   }
 
   /** An analysis makes several passes, which must all see the same records. */
@@ -68,13 +110,14 @@ public final class Jvm {
     }
   }
 
-  /** Delivers records as they are written, until the process has ended. */
+  /** Delivers the selected records as they are written, until the process has ended. */
   public void follow(Consumer<TraceRecord> listener) throws InterruptedException {
+    Consumer<TraceRecord> ifSelected = selected(listener);
     try {
       trace.follow(
           record -> {
             observe(record);
-            listener.accept(record);
+            ifSelected.accept(record);
           });
     } catch (IOException e) {
       throw Job.badTrace(e);
@@ -82,11 +125,16 @@ public final class Jvm {
   }
 
   void observe(TraceRecord record) {
-    // A sample says nothing about which code leads to a GPU.
-    if (observed || record instanceof HostSample) {
+    if (observed) {
       return;
     }
-    if (record instanceof ThreadRecord caused) {
+    if (record instanceof HostSample) {
+      // A sample says nothing about which code leads to a GPU.
+      sampled = true;
+    } else if (record instanceof ThreadRecord caused) {
+      if (caused instanceof ApiCall) {
+        firstCallNs = Math.min(firstCallNs, caused.beginNs());
+      }
       attribution.observe(caused);
       launches.observe(caused);
       workers.observe(caused);
@@ -108,6 +156,14 @@ public final class Jvm {
     return unreported;
   }
 
+  boolean hasSamples() {
+    return sampled;
+  }
+
+  long firstCallNs() {
+    return firstCallNs;
+  }
+
   public Trace trace() {
     return trace;
   }
@@ -115,6 +171,10 @@ public final class Jvm {
   /** The position in the job, from 1. */
   public int number() {
     return number;
+  }
+
+  void setNumber(int position) {
+    number = position;
   }
 
   /** The pid, with as much more as it takes to tell this process from the job's others. */
@@ -134,6 +194,11 @@ public final class Jvm {
   /** Converts a time in this trace to the time since the job began. */
   public long sinceStart(long timeNs) {
     return align(timeNs) - job.startNs();
+  }
+
+  /** The reverse of {@link #sinceStart}. */
+  public long onOwnClock(long sinceStartNs) {
+    return sinceStartNs - sinceStart(0);
   }
 
   public Coverage coverage() {

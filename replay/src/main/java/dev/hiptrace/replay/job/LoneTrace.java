@@ -1,5 +1,6 @@
 package dev.hiptrace.replay.job;
 
+import dev.hiptrace.trace.HostSample;
 import dev.hiptrace.trace.ThreadRecord;
 import dev.hiptrace.trace.Trace;
 import dev.hiptrace.trace.TraceRecord;
@@ -19,6 +20,9 @@ public final class LoneTrace {
   }
 
   public void observe(TraceRecord record) {
+    if (record instanceof HostSample) {
+      return;
+    }
     if (record instanceof ThreadRecord caused) {
       attribution.observe(caused);
       workers.observe(caused);
@@ -37,6 +41,7 @@ public final class LoneTrace {
     if (trace.simulated()) {
       caveats.add(Coverage.SIMULATED);
     }
+    coverage.losses().forEach(lost -> caveats.add(Coverage.describe(lost)));
     caveats.addAll(coverage.caveats());
     caveats.addAll(workers.caveats());
     return caveats;

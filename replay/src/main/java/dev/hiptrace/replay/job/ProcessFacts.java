@@ -36,6 +36,13 @@ public final class ProcessFacts {
         + facts;
   }
 
+  /** The size of a device's memory. */
+  public static Optional<Long> memoryBytes(Jvm jvm, int ordinal) {
+    return deviceProperty(jvm, ordinal, "memoryBytes")
+        .filter(text -> text.matches("[1-9]\\d{0,17}"))
+        .map(Long::valueOf);
+  }
+
   /** A device's {@code name}, {@code architecture} or {@code memoryBytes}. */
   public static Optional<String> deviceProperty(Jvm jvm, int ordinal, String key) {
     return jvm.trace().devices().stream()

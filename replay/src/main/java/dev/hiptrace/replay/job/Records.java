@@ -17,6 +17,8 @@ import java.util.stream.Stream;
 
 /** Readings of a record that every analysis must agree on. */
 public final class Records {
+  public static final int OUT_OF_MEMORY = 2;
+
   /** Over a hundred days; sums of a few such values cannot overflow. */
   private static final long MAX_DURATION_NS = 1L << 53;
 
@@ -53,6 +55,12 @@ public final class Records {
 
   public static boolean succeeded(ApiCall call) {
     return call.result().orElse(0) == 0;
+  }
+
+  /** HIP and both of CUDA's APIs have one code for it. A last-error query only repeats it. */
+  public static boolean ranOutOfMemory(ApiCall call) {
+    return call.result().orElse(0) == OUT_OF_MEMORY
+        && call.category() != ApiCall.Category.LAST_ERROR;
   }
 
   /** A small number for the record's path within its trace, to index arrays; zero for none. */

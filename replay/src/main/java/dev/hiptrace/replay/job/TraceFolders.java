@@ -14,9 +14,13 @@ public final class TraceFolders {
       description = "Trace folders, or any folder above them (default: ${DEFAULT-VALUE}).")
   private List<Path> folders = List.of();
 
-  @Mixin private CallerOptions callers = new CallerOptions();
+  @Mixin private ReadingOptions options = new ReadingOptions();
 
   public Job open(Streams streams) {
-    return Job.open(folders, callers, streams);
+    return open(streams, new Filter());
+  }
+
+  public Job open(Streams streams, Filter filter) {
+    return Job.open(folders, options, filter, streams);
   }
 }

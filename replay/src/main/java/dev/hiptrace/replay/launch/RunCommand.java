@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Set;
+import java.util.UUID;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -37,6 +38,10 @@ import picocli.CommandLine.Spec;
     })
 public final class RunCommand implements Callable<Integer> {
   private static final String VARIABLE = "JAVA_TOOL_OPTIONS";
+
+  /** The agent writes its value into each trace, so that {@code --latest} knows a run's JVMs. */
+  private static final String RUN_VARIABLE = "HIPTRACE_RUN";
+
   private static final int NOT_FOUND = 127;
   private static final int JAVA_8_VARIABLE_BYTES = 1024;
 
@@ -67,6 +72,7 @@ public final class RunCommand implements Callable<Integer> {
           "hiptrace: %s comes to %d bytes or more, so a JVM of Java 8 will ignore all of it%n",
           VARIABLE, JAVA_8_VARIABLE_BYTES);
     }
+    builder.environment().put(RUN_VARIABLE, UUID.randomUUID().toString());
     Set<Path> before = traces();
     Process process;
     try {

@@ -1,10 +1,12 @@
 package dev.hiptrace.replay.measure;
 
 import com.carrotsearch.hppc.LongObjectHashMap;
+import com.fasterxml.jackson.annotation.JsonValue;
 import dev.hiptrace.replay.job.Coverage;
 import dev.hiptrace.replay.job.GpuApi;
 import dev.hiptrace.replay.job.Origin;
 import dev.hiptrace.replay.job.Records;
+import dev.hiptrace.replay.text.Text;
 import dev.hiptrace.trace.ApiCall;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -12,6 +14,7 @@ import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,10 +26,20 @@ public final class Resources {
     DEVICE_BUFFER,
     PINNED_BUFFER,
     STREAM,
-    EVENT
+    EVENT;
+
+    @JsonValue
+    String inJson() {
+      return Text.lowerCamel(this);
+    }
   }
 
-  /** Something that a call created. Its device is -1 where that is not known. */
+  /**
+   * Something that a call created.
+   *
+   * @param device -1 where that is not known
+   * @param selected whether the call passed the filter; any call can release it
+   */
   public record Resource(
       Kind kind,
       boolean isStreamOrdered,
@@ -35,7 +48,30 @@ public final class Resources {
       int device,
       long bytes,
       long createdNs,
-      long costNs) {}
+      long costNs,
+      boolean selected) {}
+
+  /**
+   * A selected call that failed for want of memory.
+   *
+   * @param kind the kind of buffer that there was no room for
+   * @param bytes what an allocation asked for, and zero for any other call
+   * @param heldBytes of that kind; for device memory, on the call's device if that is known
+   */
+  public record Refusal(
+      Kind kind,
+      Origin origin,
+      String function,
+      int device,
+      long bytes,
+      long timeNs,
+      long heldBytes) {
+    /** Whether the resource took some of the memory that was lacking. */
+    public boolean competesWith(Resource resource) {
+      return resource.kind == kind
+          && (kind == Kind.PINNED_BUFFER || device < 0 || resource.device == device);
+    }
+  }
 
   /** Hears of each change, in time order. */
   public interface Listener {
@@ -43,8 +79,14 @@ public final class Resources {
 
     default void released(Resource resource, long timeNs, long costNs) {}
 
+    default void refused(Refusal refusal) {}
+
     /** The bytes of device memory that the process holds on a device have changed. */
     default void heldBytesChanged(int device, long timeNs, long heldBytes) {}
+  }
+
+  private sealed interface Event {
+    long timeNs();
   }
 
   /** A creation, a release, or with no kind a reset of the device. */
@@ -54,38 +96,62 @@ public final class Resources {
       long handle,
       @Nullable Resource created,
       int device,
-      long costNs) {}
+      long costNs)
+      implements Event {}
+
+  private record Failed(
+      long timeNs, Kind kind, Origin origin, String function, int device, long bytes)
+      implements Event {}
 
   private static final int SORTED_CHANGES = 1 << 17;
   private static final int MAX_LIVE = 1 << 19;
 
   private final Listener listener;
-  private final List<Change> waiting = new ArrayList<>();
+  private final Predicate<ApiCall> selected;
+  private final List<Event> waiting = new ArrayList<>();
   private final Map<Kind, LongObjectHashMap<Resource>> live = new EnumMap<>(Kind.class);
   private final Map<Integer, Long> heldBytes = new HashMap<>();
+  private long pinnedBytes;
   private long appliedUpToNs = Long.MIN_VALUE;
   private boolean exact = true;
 
   public Resources(Listener listener) {
+    this(listener, unused -> true);
+  }
+
+  public Resources(Listener listener, Predicate<ApiCall> selected) {
     this.listener = listener;
+    this.selected = selected;
   }
 
   public void add(ApiCall call) {
+    add(call, selected);
+  }
+
+  /** For a call that the caller knows not to be selected. */
+  public void addOther(ApiCall call) {
+    add(call, unused -> false);
+  }
+
+  private void add(ApiCall call, Predicate<ApiCall> wanted) {
+    if (Records.ranOutOfMemory(call) && wanted.test(call)) {
+      enqueue(failed(call));
+    }
     switch (call.category()) {
-      case ALLOCATE -> add(call, Kind.DEVICE_BUFFER, true);
-      case FREE -> add(call, Kind.DEVICE_BUFFER, false);
-      case ALLOCATE_HOST -> add(call, Kind.PINNED_BUFFER, true);
-      case FREE_HOST -> add(call, Kind.PINNED_BUFFER, false);
-      case STREAM_CREATE -> add(call, Kind.STREAM, true);
-      case STREAM_DESTROY -> add(call, Kind.STREAM, false);
-      case EVENT_CREATE -> add(call, Kind.EVENT, true);
-      case EVENT_DESTROY -> add(call, Kind.EVENT, false);
-      case RESET -> add(call, null, false);
+      case ALLOCATE -> add(call, Kind.DEVICE_BUFFER, true, wanted);
+      case FREE -> add(call, Kind.DEVICE_BUFFER, false, wanted);
+      case ALLOCATE_HOST -> add(call, Kind.PINNED_BUFFER, true, wanted);
+      case FREE_HOST -> add(call, Kind.PINNED_BUFFER, false, wanted);
+      case STREAM_CREATE -> add(call, Kind.STREAM, true, wanted);
+      case STREAM_DESTROY -> add(call, Kind.STREAM, false, wanted);
+      case EVENT_CREATE -> add(call, Kind.EVENT, true, wanted);
+      case EVENT_DESTROY -> add(call, Kind.EVENT, false, wanted);
+      case RESET -> add(call, null, false, wanted);
       default -> {}
     }
   }
 
-  private void add(ApiCall call, @Nullable Kind kind, boolean creates) {
+  private void add(ApiCall call, @Nullable Kind kind, boolean creates, Predicate<ApiCall> wanted) {
     long handle = call.handle().orElse(0);
     if (!Records.succeeded(call) || (kind != null && handle == 0)) {
       return;
@@ -104,10 +170,29 @@ public final class Resources {
                 device,
                 call.bytes().orElse(0),
                 timeNs,
-                costNs)
+                costNs,
+                wanted.test(call))
             : null;
-    exact &= timeNs >= appliedUpToNs;
-    waiting.add(new Change(timeNs, kind, handle, created, device, costNs));
+    enqueue(new Change(timeNs, kind, handle, created, device, costNs));
+  }
+
+  private static Failed failed(ApiCall call) {
+    boolean pinned = call.category() == ApiCall.Category.ALLOCATE_HOST;
+    long bytes =
+        pinned || call.category() == ApiCall.Category.ALLOCATE ? call.bytes().orElse(0) : 0;
+    return new Failed(
+        call.beginNs(),
+        pinned ? Kind.PINNED_BUFFER : Kind.DEVICE_BUFFER,
+        Origin.ofCall(call),
+        call.name(),
+        call.device().orElse(-1),
+        // To the runtime, a negative size is a huge one.
+        bytes < 0 ? Long.MAX_VALUE : bytes);
+  }
+
+  private void enqueue(Event event) {
+    exact &= event.timeNs() >= appliedUpToNs;
+    waiting.add(event);
     if (waiting.size() == SORTED_CHANGES) {
       apply(SORTED_CHANGES / 2);
     }
@@ -117,6 +202,7 @@ public final class Resources {
   public void finish(Coverage coverage) {
     apply(waiting.size());
     if (!exact) {
+      coverage.noteInexactLifetimes();
       coverage.noteLimit(
           "There were too many buffers, streams or events to follow: peak memory may be off, and no leak is reported.");
     }
@@ -140,17 +226,32 @@ public final class Resources {
   }
 
   private void apply(int count) {
-    waiting.sort(Comparator.comparingLong(Change::timeNs));
-    List<Change> earliest = waiting.subList(0, count);
-    for (Change change : earliest) {
-      appliedUpToNs = Math.max(appliedUpToNs, change.timeNs);
-      if (change.kind == null) {
-        reset(change);
-      } else {
-        apply(change, change.kind);
+    waiting.sort(Comparator.comparingLong(Event::timeNs));
+    List<Event> earliest = waiting.subList(0, count);
+    for (Event event : earliest) {
+      appliedUpToNs = Math.max(appliedUpToNs, event.timeNs());
+      if (event instanceof Failed failed) {
+        refuse(failed);
+      } else if (event instanceof Change change) {
+        if (change.kind == null) {
+          reset(change);
+        } else {
+          apply(change, change.kind);
+        }
       }
     }
     earliest.clear();
+  }
+
+  private void refuse(Failed call) {
+    long onDevice =
+        call.device < 0
+            ? heldBytes.values().stream().mapToLong(Long::longValue).sum()
+            : heldBytes.getOrDefault(call.device, 0L);
+    long held = call.kind == Kind.PINNED_BUFFER ? pinnedBytes : onDevice;
+    listener.refused(
+        new Refusal(
+            call.kind, call.origin, call.function, call.device, call.bytes, call.timeNs, held));
   }
 
   private void apply(Change change, Kind kind) {
@@ -194,6 +295,8 @@ public final class Resources {
     if (resource.kind == Kind.DEVICE_BUFFER) {
       long held = heldBytes.merge(resource.device, sign * resource.bytes, Long::sum);
       listener.heldBytesChanged(resource.device, timeNs, held);
+    } else if (resource.kind == Kind.PINNED_BUFFER) {
+      pinnedBytes += sign * resource.bytes;
     }
   }
 

@@ -1,0 +1,78 @@
+package dev.hiptrace.replay.findings;
+
+import static dev.hiptrace.replay.job.Need.CALLS;
+import static dev.hiptrace.replay.job.Need.EXIT;
+import static dev.hiptrace.replay.job.Need.FLIGHT_RECORDER;
+import static dev.hiptrace.replay.job.Need.GC_PAUSES;
+import static dev.hiptrace.replay.job.Need.IDLE_TIME;
+import static dev.hiptrace.replay.job.Need.LIFETIMES;
+import static dev.hiptrace.replay.job.Need.OPS;
+import static dev.hiptrace.replay.job.Need.SAMPLES;
+import static java.util.Map.entry;
+
+import dev.hiptrace.replay.job.Coverage;
+import dev.hiptrace.replay.job.Job;
+import dev.hiptrace.replay.job.Jvm;
+import dev.hiptrace.replay.job.Need;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
+
+/** Each rule's id, and what a trace must hold for the rule's silence to mean health. */
+public final class RuleNeeds {
+  /** Stands for all rules. It does not need what only an agent's option records. */
+  static final String ANY = "any";
+
+  private static final Set<Need> OF_ANY = Set.of(CALLS, OPS, IDLE_TIME, LIFETIMES, EXIT);
+  private static final Set<Need> OF_LEAKS = Set.of(CALLS, LIFETIMES, EXIT);
+
+  private static final Map<String, Set<Need>> OF_RULE =
+      Map.ofEntries(
+          entry(FailedCalls.RULE, Set.of(CALLS)),
+          entry(OutOfMemory.RULE, Set.of(CALLS)),
+          entry("sync-per-launch", Set.of(CALLS)),
+          entry("round-trip-per-launch", Set.of(CALLS)),
+          entry("pageable-copy", Set.of(CALLS)),
+          entry("synchronous-copy", Set.of(CALLS)),
+          entry("tiny-launches", Set.of(CALLS, OPS)),
+          entry("tiny-copies", Set.of(CALLS)),
+          entry("allocation-churn", Set.of(CALLS, LIFETIMES)),
+          entry("repeated-module-load", Set.of(CALLS)),
+          entry(Leftovers.GROWING, Set.of(CALLS, LIFETIMES)),
+          entry("leaked-buffer", OF_LEAKS),
+          entry("leaked-stream", OF_LEAKS),
+          entry("leaked-event", OF_LEAKS),
+          entry(Leftovers.POOL, OF_LEAKS),
+          entry("idle-gc", Set.of(CALLS, OPS, IDLE_TIME, GC_PAUSES)),
+          entry("idle-safepoint", Set.of(CALLS, OPS, IDLE_TIME, FLIGHT_RECORDER)),
+          entry("idle-lock", Set.of(CALLS, OPS, IDLE_TIME, SAMPLES)),
+          entry("idle-sync", Set.of(CALLS, OPS, IDLE_TIME)),
+          entry("idle-runtime", Set.of(CALLS, OPS, IDLE_TIME)),
+          entry("idle-host", Set.of(CALLS, OPS, IDLE_TIME)),
+          entry("lock-wait", Set.of(SAMPLES)));
+
+  private RuleNeeds() {}
+
+  public static SortedSet<String> ids() {
+    return new TreeSet<>(OF_RULE.keySet());
+  }
+
+  /**
+   * Why the job may have these rules' faults without their findings. Ask once the rules have run.
+   */
+  public static List<String> whyBlind(Collection<String> ids, Job job) {
+    return Need.unmet(
+        job, ids.stream().flatMap(id -> OF_RULE.getOrDefault(id, OF_ANY).stream()).toList());
+  }
+
+  static List<String> blindSpots(Jvm jvm) {
+    Coverage coverage = jvm.coverage();
+    if (!coverage.hasAllCalls() || !coverage.hasAllOps()) {
+      return List.of("With records missing, leaks, idle gaps and waits may go unreported.");
+    }
+    return coverage.whyNoExit().map(why -> "Leaks cannot be told: " + why + ".").stream().toList();
+  }
+}
