@@ -129,7 +129,7 @@ class JobTest {
           0,
           10,
           app -> {
-            app.pass(number * 100 * MS);
+            app.pass(number * 100L * MS);
             app.pauseTracing(MS);
             app.trace.properties(DefinitionKind.PROCESS, "domains", "api");
             app.trace.status(StatusWord.LOST_BUFFER_FULL, number > 15 ? number : 0);

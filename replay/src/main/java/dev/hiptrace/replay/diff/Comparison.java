@@ -16,12 +16,22 @@ import org.jspecify.annotations.Nullable;
 record Comparison(
     boolean simulated,
     List<String> caveats,
+    List<Overall> measures,
     Change total,
     List<Change> callers,
     List<Change> kernels) {
 
-  /** Smaller rows vary too much from run to run to fail a build. */
-  private static final double MIN_SHARE_TO_FAIL = 0.01;
+  /** An amount is null where the trace cannot tell, and the percentage also if it was zero. */
+  record Overall(
+      Measure measure, @Nullable Long before, @Nullable Long after, @Nullable Double percent) {
+    static Overall of(Measure measure, @Nullable Long before, @Nullable Long after) {
+      return new Overall(
+          measure,
+          before,
+          after,
+          before == null || after == null ? null : Comparison.percent(before, after));
+    }
+  }
 
   record Side(long gpuNs, long ops, long callNs) {
     static final Side ABSENT = new Side(0, 0, 0);
@@ -39,11 +49,8 @@ record Comparison(
   record Change(
       String name, @Nullable String shortName, Side before, Side after, @Nullable Double percent) {
     static Change of(String name, @Nullable String shortName, Side before, Side after) {
-      Double percent =
-          before.gpuNs == 0
-              ? null
-              : 100.0 * (double) (after.gpuNs - before.gpuNs) / (double) before.gpuNs;
-      return new Change(name, shortName, before, after, percent);
+      return new Change(
+          name, shortName, before, after, Comparison.percent(before.gpuNs, after.gpuNs));
     }
 
     String label() {
@@ -51,10 +58,20 @@ record Comparison(
     }
   }
 
-  static Comparison of(Summary before, Summary after) {
+  static @Nullable Double percent(long before, long after) {
+    return before == 0 ? null : 100.0 * (double) (after - before) / (double) before;
+  }
+
+  static Comparison of(MeasuredRun first, MeasuredRun second) {
+    Summary before = first.summary();
+    Summary after = second.summary();
     List<String> caveats = new ArrayList<>();
-    before.caveats().forEach(caveat -> caveats.add("A: " + caveat));
-    after.caveats().forEach(caveat -> caveats.add("B: " + caveat));
+    for (String caveat : before.caveats()) {
+      caveats.add((after.caveats().contains(caveat) ? "A and B: " : "A: ") + caveat);
+    }
+    after.caveats().stream()
+        .filter(caveat -> !before.caveats().contains(caveat))
+        .forEach(caveat -> caveats.add("B: " + caveat));
     KernelLabels labels =
         new KernelLabels(
             Stream.concat(before.kernels().stream(), after.kernels().stream())
@@ -62,6 +79,9 @@ record Comparison(
     return new Comparison(
         before.simulated() || after.simulated(),
         caveats,
+        Stream.of(Measure.values())
+            .map(one -> Overall.of(one, first.amountOf(one), second.amountOf(one)))
+            .toList(),
         Change.of("total", null, Side.of(before.total()), Side.of(after.total())),
         match(callers(before), callers(after), KernelLabels.IN_FULL),
         match(kernels(before), kernels(after), labels));
@@ -101,20 +121,6 @@ record Comparison(
             Comparator.comparingLong(
                     (Change change) -> -Math.abs(change.after.gpuNs - change.before.gpuNs))
                 .thenComparing(Change::name))
-        .toList();
-  }
-
-  /** What grew by more than the limit. A new caller or kernel counts only toward the total. */
-  List<Change> regressions(double limitPercent) {
-    Stream<Change> rows =
-        Stream.concat(callers.stream(), kernels.stream())
-            .filter(
-                row ->
-                    row.percent != null
-                        && (double) row.after.gpuNs
-                            >= MIN_SHARE_TO_FAIL * (double) total.after.gpuNs);
-    return Stream.concat(Stream.of(total), rows)
-        .filter(row -> row.percent == null ? row.after.gpuNs > 0 : row.percent > limitPercent)
         .toList();
   }
 }

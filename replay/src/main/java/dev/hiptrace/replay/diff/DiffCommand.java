@@ -1,27 +1,18 @@
 package dev.hiptrace.replay.diff;
 
-import dev.hiptrace.replay.diff.Comparison.Change;
-import dev.hiptrace.replay.job.CallerOptions;
 import dev.hiptrace.replay.job.Filter;
 import dev.hiptrace.replay.job.Job;
-import dev.hiptrace.replay.summary.Summarizer;
+import dev.hiptrace.replay.job.ReadingOptions;
 import dev.hiptrace.replay.terminal.Failure;
 import dev.hiptrace.replay.terminal.Streams;
 import dev.hiptrace.replay.text.Json;
-import dev.hiptrace.replay.text.KernelLabels;
-import dev.hiptrace.replay.text.Table;
-import dev.hiptrace.replay.text.Table.Cell;
 import dev.hiptrace.replay.text.Text;
-import dev.hiptrace.replay.text.Units;
-import dev.hiptrace.trace.Trace;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
+import java.util.Set;
 import java.util.concurrent.Callable;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.ArgGroup;
@@ -33,19 +24,15 @@ import picocli.CommandLine.Parameters;
 /** {@code hiptrace diff}. */
 @Command(
     name = "diff",
-    description = "Compares two runs by Java caller and by kernel.",
+    description = "Compares two runs: in all, by Java caller and by kernel.",
     sortOptions = false,
     abbreviateSynopsis = true,
     footer = {
       "%nExamples:",
       "  hiptrace diff traces/main traces/branch",
-      "  hiptrace diff --fail-over 10 --from 2s traces/main traces/branch"
+      "  hiptrace diff --fail-over 10 --on gpu,wall --from 2s traces/main traces/branch"
     })
 public final class DiffCommand implements Callable<Integer> {
-  private static final int MAX_ROWS = 15;
-  private static final int MAX_NAME_LENGTH = 72;
-  private static final String HEADINGS = "GPU time A, GPU time B, change, ops A, ops B, ";
-
   @Mixin private Streams streams = new Streams();
 
   @Parameters(index = "0", paramLabel = "A", description = "The folder of the run before.")
@@ -58,8 +45,17 @@ public final class DiffCommand implements Callable<Integer> {
       names = "--fail-over",
       paramLabel = "PERCENT",
       converter = Percent.class,
-      description = "Exit with 1 if GPU time grew by more: in all, for a caller or for a kernel.")
+      description = "Exit with 1 if GPU time, or what --on names, grew by more.")
   private @Nullable Double limitPercent;
+
+  @Option(
+      names = "--on",
+      paramLabel = "MEASURE",
+      split = "\\s*,\\s*",
+      splitSynopsisLabel = ",",
+      converter = Measure.Converter.class,
+      description = "What --fail-over checks: gpu (the default), wall, idle, launches, memory.")
+  private @Nullable Set<Measure> measures;
 
   @Option(names = "--format", paramLabel = "FORMAT", description = "text (the default) or json.")
   private Json.Format format = Json.Format.TEXT;
@@ -67,7 +63,7 @@ public final class DiffCommand implements Callable<Integer> {
   @Option(names = "--all", description = "Every row, and names in full.")
   private boolean all;
 
-  @Mixin private CallerOptions callers = new CallerOptions();
+  @Mixin private ReadingOptions options = new ReadingOptions();
 
   @ArgGroup(validate = false, heading = "Filters, for both runs:%n")
   private Filter filter = new Filter();
@@ -86,94 +82,40 @@ public final class DiffCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    Job first = Job.open(List.of(before), callers, streams);
-    Job second = Job.open(List.of(after), callers, streams);
-    Comparison comparison =
-        Comparison.of(Summarizer.summarize(first, filter), Summarizer.summarize(second, filter));
+    DiffGate gate = gate();
+    Job firstJob = Job.open(List.of(before), options, filter, streams);
+    Job secondJob = Job.open(List.of(after), options, filter, streams);
+    MeasuredRun first = new MeasuredRun(firstJob);
+    MeasuredRun second = new MeasuredRun(secondJob);
+    Comparison comparison = Comparison.of(first, second);
+    PrintWriter out = streams.out();
     if (format == Json.Format.JSON) {
-      Json.print(comparison, streams.out());
+      Json.print(comparison, out);
     } else {
-      print(comparison, streams.out());
+      out.println("A: " + Text.printable(before.toString()));
+      out.println("B: " + Text.printable(after.toString()));
+      new ComparisonText(comparison, all).print(out);
     }
-    streams.out().flush();
-    return limitPercent == null ? 0 : check(comparison, second, limitPercent);
+    out.flush();
+    return gate == null ? 0 : gate.check(comparison, first, second, streams);
   }
 
-  private int check(Comparison comparison, Job second, double limit) {
-    List<Change> regressions = comparison.regressions(limit);
-    for (Change row : regressions) {
-      streams.say(
-          "%s: GPU time went from %s to %s (%s)"
-              .formatted(
-                  row.label(),
-                  Units.time(row.before().gpuNs()),
-                  Units.time(row.after().gpuNs()),
-                  change(row).text()));
+  private @Nullable DiffGate gate() {
+    if (limitPercent == null) {
+      if (measures != null) {
+        throw new Failure(Failure.BAD_USAGE, "--on checks nothing without --fail-over PERCENT");
+      }
+      return null;
     }
-    if (!regressions.isEmpty()) {
-      return Failure.CHECK_FAILED;
+    Set<Measure> checked = measures == null ? Set.of(Measure.GPU) : measures;
+    if (checked.isEmpty()) {
+      throw new Failure(Failure.BAD_USAGE, "--on names no measure");
     }
-    // A run that did less than it should must not pass for a faster one.
-    boolean whole =
-        second.isWhole()
-            && second.jvms().stream()
-                .allMatch(
-                    jvm ->
-                        jvm.coverage().hasAllOps()
-                            && !jvm.coverage().hasAgedOut()
-                            && jvm.trace().state() != Trace.State.DIED);
-    if (!whole || comparison.total().after().ops() == 0) {
+    if (checked.contains(Measure.IDLE) && !filter.keepsWholeDevices()) {
       throw new Failure(
-          Failure.BAD_TRACE, "cannot pass " + after + ": it has no ops, lost some, or died");
+          Failure.BAD_USAGE,
+          "idle time is a whole GPU's, so --on idle cannot go with --thread, --range, --kernel or --context");
     }
-    return 0;
-  }
-
-  private void print(Comparison comparison, PrintWriter out) {
-    out.println("A: " + Text.printable(before.toString()));
-    out.println("B: " + Text.printable(after.toString()));
-    comparison.caveats().forEach(caveat -> out.println(Text.printable(caveat)));
-    int rows = all ? Integer.MAX_VALUE : MAX_ROWS;
-    List<Change> byCaller =
-        Stream.concat(Stream.of(comparison.total()), comparison.callers().stream()).toList();
-    Stream.of(
-            Table.of(
-                "Callers",
-                HEADINGS + "API time A, API time B, Java caller",
-                byCaller,
-                rows,
-                row -> cells(row, true)),
-            Table.of(
-                "Kernels",
-                HEADINGS + "Kernel",
-                comparison.kernels(),
-                rows,
-                row -> cells(row, false)))
-        .forEach(table -> table.print(out, all ? Integer.MAX_VALUE : MAX_NAME_LENGTH));
-    if (!all && comparison.kernels().stream().anyMatch(row -> row.shortName() != null)) {
-      out.println();
-      out.println(KernelLabels.HOW_TO_SEE_IN_FULL);
-    }
-  }
-
-  private List<Cell> cells(Change row, boolean withCalls) {
-    List<Cell> cells = new ArrayList<>();
-    cells.addAll(
-        List.of(Cell.time(row.before().gpuNs()), Cell.time(row.after().gpuNs()), change(row)));
-    cells.addAll(List.of(Cell.count(row.before().ops()), Cell.count(row.after().ops())));
-    if (withCalls) {
-      cells.addAll(List.of(Cell.time(row.before().callNs()), Cell.time(row.after().callNs())));
-    }
-    cells.add(withCalls ? Cell.name(row.name()) : Cell.whole(all ? row.name() : row.label()));
-    return cells;
-  }
-
-  private static Cell change(Change row) {
-    Double percent = row.percent();
-    if (percent == null) {
-      return new Cell(row.after().gpuNs() > 0 ? "new" : "-", 0);
-    }
-    return new Cell(
-        row.after().ops() == 0 ? "gone" : String.format(Locale.ROOT, "%+.1f%%", percent), percent);
+    return new DiffGate(checked, limitPercent);
   }
 }

@@ -149,11 +149,6 @@ public final class Job {
     return Runs.count(jvms.stream().map(Jvm::trace).toList());
   }
 
-  /** Whether every trace under the job's folders could be read. */
-  public boolean isWhole() {
-    return leftOut.isEmpty();
-  }
-
   Optional<String> whatWasLeftOut() {
     return leftOut.stream()
         .findFirst()
