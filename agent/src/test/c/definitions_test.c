@@ -62,3 +62,13 @@ TEST(a_definition_that_fits_only_in_part_is_taken_back) {
   CHECK(!trace_is_open());
   CHECK_EQUAL(count_definitions(), 2);
 }
+
+TEST(the_paths_of_samples_leave_room_for_those_of_calls) {
+  open_trace(1, false);
+  uint32_t sampled = 0;
+  while (define_sampled(DEFINITION_PATH, sampled, 1, "", 0)) sampled++;
+  CHECK_EQUAL(status_get(STATUS_LEFT_OUT_SAMPLE_PATHS), 1);
+  CHECK_EQUAL(define(DEFINITION_PATH, sampled, 1, "", 0), sampled + 1);
+  CHECK_EQUAL(define_sampled(DEFINITION_PATH, sampled, 1, "", 0), sampled + 1);
+  CHECK_EQUAL(status_get(STATUS_LEFT_OUT_PATHS), 0);
+}

@@ -2,20 +2,27 @@
 
 #include "entry/backends.h"
 #include "entry/native_methods.h"
+#include "jvm/feeders.h"
 #include "jvm/java_threads.h"
 #include "jvm/jvm.h"
 #include "record/endings.h"
 #include "record/gc_pauses.h"
+#include "record/sampler.h"
 #include "record/threads.h"
+
+static void end(JNIEnv* jni, AppThread* ended) {
+  if (ended->feeder) feeder_end(jni, ended->feeder);
+  thread_end(ended);
+}
 
 static void JNICALL on_virtual_thread_end(jvmtiEnv* env, JNIEnv* jni, jthread thread) {
   AppThread* ended = jvm_thread_data();
-  if (ended && jvm_set_thread_data(NULL)) thread_end(ended);
+  if (ended && jvm_set_thread_data(NULL)) end(jni, ended);
 }
 
 static void JNICALL on_thread_end(jvmtiEnv* env, JNIEnv* jni, jthread thread) {
   AppThread* ended = jvm_thread_data();
-  if (jvm_note_thread_end() && ended) thread_end(ended);
+  if (jvm_note_thread_end() && ended) end(jni, ended);
   java_threads_note_end(jni);
 }
 
@@ -29,7 +36,10 @@ static void JNICALL on_gc_start(jvmtiEnv* env) { gc_pause_begins(); }
 
 static void JNICALL on_gc_finish(jvmtiEnv* env) { gc_pause_ends(); }
 
-static void JNICALL on_vm_death(jvmtiEnv* env, JNIEnv* jni) { java_threads_forget(); }
+static void JNICALL on_vm_death(jvmtiEnv* env, JNIEnv* jni) {
+  sampler_stop();
+  java_threads_forget();
+}
 
 static void enable(jvmtiEvent event) { (*jvmti)->SetEventNotificationMode(jvmti, JVMTI_ENABLE, event, NULL); }
 

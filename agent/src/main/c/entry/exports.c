@@ -1,18 +1,20 @@
 /* What the Java interface Probe documents. Each function takes up to two 64-bit words and returns one. */
-#include <dlfcn.h>
-#include <signal.h>
 #include <unistd.h>
 
 #include "base/clock_offset.h"
+#include "base/compiler_signal.h"
 #include "base/settings.h"
 #include "entry/backends.h"
 #include "entry/events.h"
+#include "jvm/feeders.h"
 #include "jvm/stacks.h"
 #include "record/attribution.h"
 #include "record/carriers.h"
 #include "record/gc_pauses.h"
 #include "record/launches.h"
 #include "record/ranges.h"
+#include "record/sampler.h"
+#include "record/samples.h"
 #include "record/started_ranges.h"
 #include "record/threads.h"
 #include "store/definitions.h"
@@ -35,6 +37,7 @@ EXPORTED uint64_t hiptrace_text_length(const char* text) { return strlen(text); 
 EXPORTED const char* hiptrace_open(const char* folder) {
   const int error = session_open(folder);
   if (!error && settings.gc_pauses) events_record_gc_pauses();
+  if (!error && feeders_are_wanted()) sampler_start();
   return error ? strerror(error) : NULL;
 }
 
@@ -82,7 +85,10 @@ EXPORTED void hiptrace_tick(void) {
 
 EXPORTED void hiptrace_set_tracing(uint64_t on) { windows_set(0, on); }
 
-EXPORTED void hiptrace_hold(uint64_t held) { windows_hold(held); }
+EXPORTED void hiptrace_hold(uint64_t held) {
+  windows_hold(held);
+  samples_settle();
+}
 
 EXPORTED uint64_t hiptrace_flush(uint64_t timeout_ns) {
   backends_flush(timeout_ns);
@@ -94,12 +100,10 @@ EXPORTED void hiptrace_close_ranges(void) {
   ranges_stop_all();
 }
 
-EXPORTED uint64_t hiptrace_is_compiling(void) {
-  struct sigaction action;
-  Dl_info handler;
-  return sigaction(SIGSEGV, NULL, &action) == 0 && dladdr(action.sa_handler, &handler) &&
-         (strstr(handler.dli_fname, "libLLVM") || strstr(handler.dli_fname, "comgr"));
-}
+EXPORTED uint64_t hiptrace_is_compiling(void) { return compiler_has_signal(); }
+
+/* Not part of Probe: the benchmarks look it up in the loaded library. */
+EXPORTED void hiptrace_switch_sampler(uint64_t on) { sampler_switch(on); }
 
 EXPORTED uint64_t hiptrace_gpu_path(uint64_t index) { return attribution_gpu_path(index); }
 

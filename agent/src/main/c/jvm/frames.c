@@ -33,10 +33,7 @@ void frames_connect(void) {
       !code_cache_connect()) {
     return;
   }
-  jint version = 0;
-  (*jvmti)->GetVersionNumber(jvmti, &version);
-  const bool is_jdk_8 = (version & JVMTI_VERSION_MASK_MAJOR) >> JVMTI_VERSION_SHIFT_MAJOR == 1;
-  position_from_fp = is_jdk_8 ? POSITION_ON_JDK_8 : POSITION;
+  position_from_fp = jvm_release == 8 ? POSITION_ON_JDK_8 : POSITION;
   base_from_jni = jvm_thread_from_jni + base;
   anchor_from_jni = jvm_thread_from_jni + anchor;
 #endif

@@ -12,7 +12,7 @@ typedef struct {
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static Listed* threads;
 static size_t count, capacity;
-static _Atomic uint64_t starts, ends;
+static _Atomic uint64_t starts, ends, changes;
 static atomic_bool is_wanted, is_listed, is_forgotten;
 
 /* Negative where this JVM has no such field. */
@@ -50,7 +50,10 @@ static void add(JNIEnv* jni) {
   threads[count++] = (Listed){.jni = jni, .serial = ++starts};
 }
 
+uint64_t java_threads_changes(void) { return changes; }
+
 void java_threads_note_start(JNIEnv* jni) {
+  changes++;
   if (!is_wanted) return;
   pthread_mutex_lock(&lock);
   add(jni);
@@ -59,6 +62,7 @@ void java_threads_note_start(JNIEnv* jni) {
 
 void java_threads_note_end(JNIEnv* jni) {
   ends++;
+  changes++;
   if (!is_wanted) return;
   pthread_mutex_lock(&lock);
   const size_t index = index_of(jni);

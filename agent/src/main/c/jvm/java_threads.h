@@ -31,6 +31,9 @@ bool java_threads_show_virtual_ones(void);
 void java_threads_note_start(JNIEnv* jni);
 void java_threads_note_end(JNIEnv* jni);
 
+/* Counts both events, on any JVM. */
+uint64_t java_threads_changes(void);
+
 /* Once the JVM is dying, it no longer tells of threads that end. */
 void java_threads_forget(void);
 

@@ -10,10 +10,12 @@
 enum { THREAD_IN_NATIVE = 4 };
 
 jvmtiEnv* jvmti;
+int jvm_release;
 bool jvm_has_virtual_threads;
 ptrdiff_t jvm_thread_from_jni;
 
 static JavaVM* _Atomic vm;
+static jvmtiExtensionFunction find_mounted;
 static jfieldID thread_id_field, address_field;
 static ptrdiff_t state_from_jni, critical_count_from_jni;
 
@@ -59,6 +61,25 @@ static void locate_critical_count(JNIEnv* jni) {
   }
 }
 
+static jvmtiExtensionFunction find_extension(const char* id) {
+  jvmtiExtensionFunction found = NULL;
+  jint count = 0;
+  jvmtiExtensionFunctionInfo* extensions;
+  /* The list is small, and is kept rather than taken apart. */
+  (*jvmti)->GetExtensionFunctions(jvmti, &count, &extensions);
+  for (jint i = 0; i < count; i++) {
+    if (strcmp(extensions[i].id, id) == 0) found = extensions[i].func;
+  }
+  return found;
+}
+
+/* JVMTI's major version has been the JDK's since JDK 9. */
+static int find_release(void) {
+  jint version = 0;
+  (*jvmti)->GetVersionNumber(jvmti, &version);
+  return MAX((version & JVMTI_VERSION_MASK_MAJOR) >> JVMTI_VERSION_SHIFT_MAJOR, 8);
+}
+
 const char* jvm_connect(JNIEnv* jni) {
   JavaVM* found;
   (*jni)->GetJavaVM(jni, &found);
@@ -68,11 +89,14 @@ const char* jvm_connect(JNIEnv* jni) {
     return "JVMTI";
   }
   const jvmtiCapabilities wanted = {.can_get_line_numbers = 1,
+                                    .can_get_thread_cpu_time = offered.can_get_thread_cpu_time,
                                     .can_support_virtual_threads = offered.can_support_virtual_threads,
                                     .can_generate_native_method_bind_events = 1,
                                     .can_generate_garbage_collection_events = 1};
   if ((*jvmti)->AddCapabilities(jvmti, &wanted)) return "JVMTI's events for native methods and for GC";
   jvm_has_virtual_threads = wanted.can_support_virtual_threads;
+  if (jvm_has_virtual_threads) find_mounted = find_extension("com.sun.hotspot.functions.GetVirtualThread");
+  jvm_release = find_release();
   if (!locate_thread_state(jni)) return "HotSpot's table of thread fields";
   locate_critical_count(jni);
   vm = found;
@@ -85,14 +109,33 @@ JNIEnv* jvm_jni(void) {
   return java && (*java)->GetEnv(java, &jni, JNI_VERSION_1_8) == JNI_OK ? jni : NULL;
 }
 
-JNIEnv* jvm_attach(const char* name) {
+jobject jvm_system_group(JNIEnv* jni) {
+  jint count = 0;
+  jthreadGroup* groups = NULL;
+  (*jvmti)->GetTopThreadGroups(jvmti, &count, &groups);
+  const jobject group = count ? (*jni)->NewGlobalRef(jni, groups[0]) : NULL;
+  for (jint i = 0; i < count; i++) jvm_drop(jni, groups[i]);
+  (*jvmti)->Deallocate(jvmti, (unsigned char*)groups);
+  return group;
+}
+
+JNIEnv* jvm_attach(const char* name, jobject group) {
   JavaVM* java = vm;
   void* jni;
-  JavaVMAttachArgs thread = {.version = JNI_VERSION_1_8, .name = (char*)name};
+  JavaVMAttachArgs thread = {.version = JNI_VERSION_1_8, .name = (char*)name, .group = group};
   return (*java)->AttachCurrentThreadAsDaemon(java, &jni, &thread) == JNI_OK ? jni : NULL;
 }
 
 void jvm_detach(void) { (*vm)->DetachCurrentThread(vm); }
+
+void jvm_rest(uint64_t time_ns) {
+  static jrawMonitorID monitor;
+  const long time_ms = (long)MAX((time_ns + NS_PER_MS / 2) / NS_PER_MS, 1);
+  if (!monitor && (*jvmti)->CreateRawMonitor(jvmti, "hiptrace", &monitor)) return sleep_ms(time_ms);
+  (*jvmti)->RawMonitorEnter(jvmti, monitor);
+  if ((*jvmti)->RawMonitorWait(jvmti, monitor, time_ms)) sleep_ms(time_ms);
+  (*jvmti)->RawMonitorExit(jvmti, monitor);
+}
 
 bool jvm_may_be_called(JNIEnv* jni) {
   return *(const volatile int*)((const char*)jni + state_from_jni) == THREAD_IN_NATIVE;
@@ -126,6 +169,21 @@ JNIEnv* jvm_env_of(JNIEnv* jni, jthread thread) {
 }
 
 uint64_t jvm_id_of(JNIEnv* jni, jthread thread) { return (uint64_t)(*jni)->GetLongField(jni, thread, thread_id_field); }
+
+jint jvm_state_of(jthread thread) {
+  jint bits;
+  return (*jvmti)->GetThreadState(jvmti, thread, &bits) ? 0 : bits;
+}
+
+uint64_t jvm_cpu_ns_of(jthread thread) {
+  jlong cpu_ns;
+  return (*jvmti)->GetThreadCpuTime(jvmti, thread, &cpu_ns) || cpu_ns < 0 ? 0 : (uint64_t)cpu_ns;
+}
+
+jthread jvm_mounted_on(jthread thread) {
+  jthread mounted = NULL;
+  return find_mounted && !find_mounted(jvmti, thread, &mounted) && mounted ? mounted : thread;
+}
 
 ThreadIdentity jvm_identify_thread(JNIEnv* jni) {
   jthread thread;

@@ -5,6 +5,8 @@
 #include <jvmti.h>
 
 extern jvmtiEnv* jvmti;
+/* The JDK's feature release, such as 21. */
+extern int jvm_release;
 extern bool jvm_has_virtual_threads;
 
 /* What to add to a thread's JNIEnv to get HotSpot's own structure for it. */
@@ -16,9 +18,16 @@ const char* jvm_connect(JNIEnv* jni);
 /* Null on a thread that is not Java's. Safe in any state. */
 JNIEnv* jvm_jni(void);
 
-/* Makes the calling thread a daemon of the JVM's. Returns null if that fails. */
-JNIEnv* jvm_attach(const char* name);
+/* A global reference to the group of the JVM's own threads, which an application that counts its threads leaves out. */
+jobject jvm_system_group(JNIEnv* jni);
+
+/* Makes the calling thread a daemon of the JVM's, in the main group if `group` is null. Returns null if that fails. */
+JNIEnv* jvm_attach(const char* name, jobject group);
 void jvm_detach(void);
+
+/* Sleeps for whole milliseconds, as a blocked thread: the JVM's exit waits 300 ms for one that is in native code. One
+ * thread at a time. */
+void jvm_rest(uint64_t time_ns);
 
 /* False inside a critical downcall, where a call into the JVM or a wait for it is fatal. */
 bool jvm_may_be_called(JNIEnv* jni);
@@ -52,6 +61,15 @@ typedef struct {
 ThreadIdentity jvm_identify_thread(JNIEnv* jni);
 
 uint64_t jvm_id_of(JNIEnv* jni, jthread thread);
+
+/* JVMTI's bits for the thread's state; zero if the JVM cannot say. */
+jint jvm_state_of(jthread thread);
+
+/* Zero for a virtual thread, and if the JVM cannot say. */
+uint64_t jvm_cpu_ns_of(jthread thread);
+
+/* The virtual thread that a platform thread carries, or else that thread itself. */
+jthread jvm_mounted_on(jthread thread);
 
 /* Leaves `name` alone if the JVM cannot say. */
 void jvm_name_thread(JNIEnv* jni, char* name, size_t size);

@@ -27,7 +27,7 @@ bool opener_run(JNIEnv* jni) {
 }
 
 static void* attach_and_run(void* unused) {
-  JNIEnv* jni = jvm_attach("hiptrace-opener");
+  JNIEnv* jni = jvm_attach("hiptrace-opener", NULL);
   if (!jni) return unused;
   opener_run(jni);
   jvm_detach();

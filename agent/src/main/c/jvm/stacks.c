@@ -41,6 +41,8 @@ void stacks_set_changing(bool changing) {
   if ((generation & 1) != changing) generation++;
 }
 
+bool stacks_are_changing(void) { return generation & 1; }
+
 void stacks_class_will_change(void) {
   if (pthread_equal(changing_thread, pthread_self())) return;
   foreign_change_end_ns = now_ns() + FOREIGN_CHANGE_NS;
@@ -80,13 +82,17 @@ static uint32_t line_of(const jvmtiFrameInfo* frame) {
   return (uint32_t)best.line_number;
 }
 
-static Path define_frame(const jvmtiFrameInfo* frame, char* class_signature, char* method_name) {
+static uint32_t define_for(const WalkCache* cache, DefinitionKind kind, uint32_t first, uint32_t second,
+                           const char* text, size_t length) {
+  return (cache->is_for_samples ? define_sampled : define)(kind, first, second, text, length);
+}
+
+static Path define_frame(const WalkCache* cache, const jvmtiFrameInfo* frame, char* class_signature,
+                         char* method_name) {
   /* Only a hidden class has a dot in its signature. Before JDK 15 a lambda's class is known by its name. */
   if (strchr(class_signature, '.') || strstr(class_signature, "$$Lambda$")) return (Path){0};
   const uint32_t line = source_maps_call_site(class_signature, line_of(frame));
-  char* class_name = class_signature + 1;
-  class_name[strlen(class_name) - 1] = 0;
-  for (char* slash = class_name; (slash = strchr(slash, '/'));) *slash = '.';
+  char* class_name = jvm_class_name(class_signature);
   if (is_dropped(class_name, method_name)) return (Path){0};
 
   jvm_standardize_text(class_name);
@@ -95,20 +101,20 @@ static Path define_frame(const jvmtiFrameInfo* frame, char* class_signature, cha
   char* text = malloc(class_bytes + method_bytes);
   if (!text) return (Path){.truncated = true};
   memcpy(mempcpy(text, class_name, class_bytes), method_name, method_bytes);
-  const uint32_t id = define(DEFINITION_FRAME, line, 0, text, class_bytes + method_bytes);
+  const uint32_t id = define_for(cache, DEFINITION_FRAME, line, 0, text, class_bytes + method_bytes);
   free(text);
   return (Path){id, frame->location >= 0 && !starts_with_any(class_name, JDK), !id};
 }
 
 /* Returns a path of one frame, whose id is zero if it is dropped. */
-static Path resolve_frame(JNIEnv* jni, const jvmtiFrameInfo* frame) {
+static Path resolve_frame(JNIEnv* jni, const WalkCache* cache, const jvmtiFrameInfo* frame) {
   Path resolved = {.truncated = true};
   jclass owner = NULL;
   char *class_signature = NULL, *method_name = NULL;
   if (!(*jvmti)->GetMethodDeclaringClass(jvmti, frame->method, &owner) &&
       !(*jvmti)->GetClassSignature(jvmti, owner, &class_signature, NULL) &&
       !(*jvmti)->GetMethodName(jvmti, frame->method, &method_name, NULL, NULL)) {
-    resolved = define_frame(frame, class_signature, method_name);
+    resolved = define_frame(cache, frame, class_signature, method_name);
   }
   jvm_drop(jni, owner);
   (*jvmti)->Deallocate(jvmti, (unsigned char*)class_signature);
@@ -123,7 +129,7 @@ static uint64_t hash_frame(uint64_t hash, const jvmtiFrameInfo* frame) {
 static Path cached_frame(JNIEnv* jni, WalkCache* cache, uint64_t salt, const jvmtiFrameInfo* frame) {
   const uint64_t key = hash_frame(salt, frame);
   CachedPath* cached = &cache->frames[key % COUNT_OF(cache->frames)];
-  if (cached->key != key) *cached = (CachedPath){key, resolve_frame(jni, frame)};
+  if (cached->key != key) *cached = (CachedPath){key, resolve_frame(jni, cache, frame)};
   return cached->path;
 }
 
@@ -133,18 +139,32 @@ static Path resolve_stack(JNIEnv* jni, WalkCache* cache, uint64_t salt, jint cou
   Path path = {.truncated = count == COUNT_OF(cache->walked)};
   for (jint i = count - 1; i >= innermost; i--) {
     const Path frame = cached_frame(jni, cache, salt, &cache->walked[i]);
-    const uint32_t longer = frame.id ? define(DEFINITION_PATH, path.id, frame.id, "", 0) : path.id;
-    path.truncated |= frame.truncated || (frame.id && !longer);
+    const uint32_t longer = frame.id ? define_for(cache, DEFINITION_PATH, path.id, frame.id, "", 0) : path.id;
+    const bool is_missing = frame.truncated || (frame.id && !longer);
+    path.truncated |= is_missing;
+    /* The frames further in might be found as the path of a stack that this one is not. */
+    if (is_missing && cache->is_for_samples) break;
     path.app_frames += frame.app_frames;
     if (longer) path.id = longer;
   }
   return path;
 }
 
+static uint64_t hash_stack(uint64_t hash, const WalkCache* cache, jint count) {
+  for (jint i = 0; i < count; i++) hash = hash_frame(hash, &cache->walked[i]);
+  return hash;
+}
+
+Path stacks_resolve(JNIEnv* jni, WalkCache* cache, jint count) {
+  const uint64_t salt = lines_salt(), key = hash_stack(salt, cache, count);
+  CachedPath* cached = &cache->stacks[key % COUNT_OF(cache->stacks)];
+  if (cached->key != key) *cached = (CachedPath){key, resolve_stack(jni, cache, salt, count, 0)};
+  return cached->path;
+}
+
 static uint64_t walk(jthread thread, WalkCache* cache, uint64_t salt, jint* count) {
   if ((*jvmti)->GetStackTrace(jvmti, thread, 0, COUNT_OF(cache->walked), cache->walked, count)) *count = 0;
-  for (jint i = 0; i < *count; i++) salt = hash_frame(salt, &cache->walked[i]);
-  return salt;
+  return hash_stack(salt, cache, *count);
 }
 
 SOME_CALLS Path stacks_walk(JNIEnv* jni, jthread thread, WalkCache* cache, unsigned skipped) {

@@ -22,6 +22,8 @@ typedef struct {
   CachedPath stacks[1024];
   CachedPath frames[2048];
   jvmtiFrameInfo walked[LAYOUT_MAX_PATH_FRAMES];
+  /* Its frames and paths are defined out of the samples' allowance. */
+  bool is_for_samples;
 } WalkCache;
 
 /* Changes when classes are retransformed, which changes both their scopes and what a bytecode index means. */
@@ -29,6 +31,8 @@ uint64_t stacks_generation(void);
 
 /* Brackets a retransformation of the agent's own. */
 void stacks_set_changing(bool changing);
+
+bool stacks_are_changing(void);
 
 /* Called for each class that anyone redefines, as a debugger does in a hot swap. */
 void stacks_class_will_change(void);
@@ -38,3 +42,6 @@ uint64_t stacks_last_foreign_change(void);
 
 /* `thread` is null for the current one. `skipped` counts innermost frames of the application's to leave out. */
 Path stacks_walk(JNIEnv* jni, jthread thread, WalkCache* cache, unsigned skipped);
+
+/* The path of the frames that the caller has just put in `walked`, for a thread that cannot be walked twice. */
+Path stacks_resolve(JNIEnv* jni, WalkCache* cache, jint count);

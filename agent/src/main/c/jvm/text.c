@@ -17,3 +17,10 @@ void jvm_standardize_text(char* text) {
   }
   *out = 0;
 }
+
+char* jvm_class_name(char* signature) {
+  char* name = signature + 1;
+  name[strlen(name) - 1] = 0;
+  for (char* slash = name; (slash = strchr(slash, '/'));) *slash = '.';
+  return name;
+}

@@ -1,6 +1,7 @@
 #include "jvm/witness.h"
 
 #include "jvm/bound_methods.h"
+#include "jvm/feeders.h"
 #include "jvm/java_threads.h"
 #include "jvm/jvm.h"
 #include "jvm/stacks.h"
@@ -13,18 +14,6 @@ static bool is_started, is_asked;
 /* Null asks for the list. */
 static JNIEnv* subject;
 static Sighting answer;
-
-static jvmtiExtensionFunction find_extension(const char* id) {
-  jvmtiExtensionFunction found = NULL;
-  jint count = 0;
-  jvmtiExtensionFunctionInfo* extensions;
-  /* The list is small, and is kept rather than taken apart. */
-  (*jvmti)->GetExtensionFunctions(jvmti, &count, &extensions);
-  for (jint i = 0; i < count; i++) {
-    if (strcmp(extensions[i].id, id) == 0) found = extensions[i].func;
-  }
-  return found;
-}
 
 static jthread find_thread(JNIEnv* jni, const JNIEnv* wanted) {
   jint count = 0;
@@ -45,14 +34,15 @@ static bool is_native_of_jdk(const jvmtiFrameInfo* frame) {
          !(*jvmti)->GetClassLoader(jvmti, owner, &loader) && !loader;
 }
 
-static Sighting walk(JNIEnv* jni, const JNIEnv* wanted, jvmtiExtensionFunction find_mounted) {
+static Sighting walk(JNIEnv* jni, const JNIEnv* wanted) {
   static WalkCache cache;
-  jthread thread = find_thread(jni, wanted), mounted = NULL;
-  if (!thread) return (Sighting){0};
-  if (find_mounted && !find_mounted(jvmti, thread, &mounted) && mounted) thread = mounted;
+  const jthread carrier = find_thread(jni, wanted);
+  if (!carrier) return (Sighting){0};
+  const jthread thread = jvm_mounted_on(carrier);
   const Path path = stacks_walk(jni, thread, &cache, 0);
   if (!path.id || is_native_of_jdk(&cache.walked[0])) return (Sighting){0};
-  return (Sighting){path.id, jvm_id_of(jni, thread), mounted != NULL, bound_methods_find(cache.walked[0].method)};
+  return (Sighting){path.id, jvm_id_of(jni, thread), thread != carrier, bound_methods_find(cache.walked[0].method),
+                    feeders_are_wanted() ? feeders_adopt(jni, thread) : NULL};
 }
 
 static JNIEnv* await_question(void) {
@@ -74,16 +64,14 @@ static void give_answer(Sighting sighting) {
 static void* serve(void* unused) {
   /* The most that HotSpot grants. It is only a promise, and takes no memory. */
   enum { LOCAL_REFERENCES = 1 << 16 };
-  JNIEnv* jni = jvm_attach("hiptrace-witness");
+  JNIEnv* jni = jvm_attach("hiptrace-witness", NULL);
   if (!jni) return unused;
-  const jvmtiExtensionFunction find_mounted =
-      jvm_has_virtual_threads ? find_extension("com.sun.hotspot.functions.GetVirtualThread") : NULL;
   for (;;) {
     const JNIEnv* question = await_question();
     Sighting sighting = {0};
     if ((*jni)->PushLocalFrame(jni, LOCAL_REFERENCES) == JNI_OK) {
       if (question) {
-        sighting = walk(jni, question, find_mounted);
+        sighting = walk(jni, question);
       } else {
         java_threads_list(jni);
       }

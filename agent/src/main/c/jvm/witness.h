@@ -2,7 +2,7 @@
  * JVM would run Java in a vendor's callback. It starts with the first question. One thread at a time may ask. */
 #pragma once
 
-#include <jni.h>
+#include "jvm/feeders.h"
 
 typedef struct {
   /* Zero if the thread has ended, or is in a native method of the JDK's. */
@@ -12,6 +12,8 @@ typedef struct {
   bool is_virtual;
   /* The function that it called through JNI; null if that is not known. */
   const void* function;
+  /* Null if threads are not sampled. */
+  Feeder* feeder;
 } Sighting;
 
 /* These wait for the answer, and return false if it does not come in time, as when a GC is held up. */

@@ -4,6 +4,7 @@
 
 #include "base/quick_clock.h"
 #include "base/settings.h"
+#include "jvm/feeders.h"
 #include "jvm/frames.h"
 #include "jvm/known_stacks.h"
 #include "jvm/stacks.h"
@@ -177,9 +178,16 @@ static Attribution attribute(const Caller* caller, uint64_t kind, uint64_t time_
   return (Attribution){stack->path, stack->is_truncated ? 0 : FLAG_PATH_EXACT};
 }
 
+static void note_feeder(const Caller* caller, uint64_t time_ns) {
+  AppThread* thread = caller->thread;
+  if (!thread->feeder && caller->jni && feeders_are_wanted()) thread->feeder = feeders_add_current(caller->jni);
+  if (thread->feeder) feeder_note_call(thread->feeder, time_ns);
+}
+
 Attribution attribute_call(const Caller* caller, uint64_t kind, uint64_t time_ns) {
   const Prepared* prepared = &caller->carrier->prepared;
   Attribution found;
+  note_feeder(caller, time_ns);
   if (!caller->jni && prepared->thread_serial == caller->thread->serial && prepared->chain == caller->thread->chain) {
     if (!*prepared->reaches_gpu) *prepared->reaches_gpu = true;
     found = prepared->attribution;
@@ -196,9 +204,11 @@ Attribution attribute_range(const Caller* caller, uint64_t kind, uint64_t time_n
 
 bool attribution_prepare(const Caller* caller, uint64_t function) {
   Prepared* prepared = &caller->carrier->prepared;
-  *prepared =
-      (Prepared){attribute(caller, function, quick_now_ns(&caller->carrier->clock), 0, true), caller->thread->chain,
-                 caller->thread->serial, &reaches_gpu[hash_mix(function, 0) % COUNT_OF(reaches_gpu)]};
+  const uint64_t time_ns = quick_now_ns(&caller->carrier->clock);
+  *prepared = (Prepared){attribute(caller, function, time_ns, 0, true), caller->thread->chain, caller->thread->serial,
+                         &reaches_gpu[hash_mix(function, 0) % COUNT_OF(reaches_gpu)]};
+  /* A thread cannot be listed inside the downcall. */
+  if (*prepared->reaches_gpu) note_feeder(caller, time_ns);
   /* In this mode no callback will come to tell. */
   if (settings.annotate_only) attribution_publish(prepared->attribution.path);
   return *prepared->reaches_gpu;

@@ -23,6 +23,8 @@ void gc_pause_ends(void) {
   noted++;
 }
 
+uint64_t gc_pauses_ended(void) { return noted; }
+
 void gc_pauses_write(void) {
   static Ring ring;
   for (; written < noted; written++) {

@@ -4,6 +4,7 @@
 
 #include "base/settings.h"
 #include "base/stack_libraries.h"
+#include "jvm/feeders.h"
 #include "jvm/frames.h"
 #include "jvm/java_threads.h"
 #include "jvm/known_stacks.h"
@@ -139,6 +140,8 @@ static void count_waiter(Survey* survey, const Wait* wait) {
   const ThreadContext context =
       knows_thread(wait, survey) ? thread_context_of(wait->sighting.thread_id, survey->time_ns) : (ThreadContext){0};
   survey->differ |= survey->waiters++ && (survey->path != wait->sighting.path || !is_same(&survey->context, &context));
+  Feeder* feeder = wait->sighting.feeder;
+  if (feeder && feeder->id == wait->sighting.thread_id) feeder_note_call(feeder, survey->time_ns);
   survey->path = wait->sighting.path;
   context_release(survey->context.context);
   survey->context = context;

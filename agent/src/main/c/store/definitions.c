@@ -33,6 +33,7 @@ typedef struct {
 
 static Allowance labels = {MAX_LABELS, MAX_LABEL_BYTES, STATUS_LEFT_OUT_NESTINGS};
 static Allowance paths = {1 << 18, 16 << 20, STATUS_LEFT_OUT_PATHS};
+static Allowance sampled_paths = {3 << 15, 4 << 20, STATUS_LEFT_OUT_SAMPLE_PATHS};
 static Allowance others = {1 << 16, 32 << 20, STATUS_LEFT_OUT_NAMES};
 static _Atomic unsigned labels_used;
 static Slot slots[SLOTS];
@@ -100,12 +101,11 @@ static int append(DefinitionKind kind, uint32_t first, uint32_t second, const ch
   return 0;
 }
 
-FEW_CALLS static uint32_t add(uint64_t key, DefinitionKind kind, uint32_t first, uint32_t second, const char* text,
-                              size_t length) {
+FEW_CALLS static uint32_t add(Allowance* allowance, uint64_t key, DefinitionKind kind, uint32_t first, uint32_t second,
+                              const char* text, size_t length) {
   int error = 0;
   pthread_mutex_lock(&lock);
   Slot* slot = find(key);
-  Allowance* allowance = allowance_of(kind);
   if (!slot->key && output >= 0) {
     if (!allowance->entries || allowance->bytes < length) {
       /* A label that has no id travels in its record. */
@@ -127,11 +127,20 @@ FEW_CALLS static uint32_t add(uint64_t key, DefinitionKind kind, uint32_t first,
   return id;
 }
 
-uint32_t define(DefinitionKind kind, uint32_t first, uint32_t second, const char* text, size_t length) {
+static uint32_t define_from(Allowance* allowance, DefinitionKind kind, uint32_t first, uint32_t second,
+                            const char* text, size_t length) {
   if (length > LAYOUT_MAX_TEXT_BYTES) length = LAYOUT_MAX_TEXT_BYTES;
   const uint64_t key = key_of(kind, first, second, text, length);
   const Slot* slot = find(key);
-  return slot->key == key ? slot->id : add(key, kind, first, second, text, length);
+  return slot->key == key ? slot->id : add(allowance, key, kind, first, second, text, length);
+}
+
+uint32_t define(DefinitionKind kind, uint32_t first, uint32_t second, const char* text, size_t length) {
+  return define_from(allowance_of(kind), kind, first, second, text, length);
+}
+
+uint32_t define_sampled(DefinitionKind kind, uint32_t first, uint32_t second, const char* text, size_t length) {
+  return define_from(&sampled_paths, kind, first, second, text, length);
 }
 
 uint32_t find_label(const char* text, size_t length) {

@@ -11,6 +11,10 @@ void definitions_abandon(void);
 /* Returns the same id for the same contents, or zero once the table is full or the file cannot be written. */
 uint32_t define(DefinitionKind kind, uint32_t first, uint32_t second, const char* text, size_t length);
 
+/* The same for a sample's frames and paths. Any code may be sampled, so they must not use up those of the GPU's calls.
+ */
+uint32_t define_sampled(DefinitionKind kind, uint32_t first, uint32_t second, const char* text, size_t length);
+
 /* Returns zero for a null or empty text. */
 uint32_t define_text(DefinitionKind kind, const char* text);
 

@@ -115,6 +115,8 @@ void ring_await_room(Ring* ring) {
   if (!ring_has_room(ring)) await_chunk(ring);
 }
 
+bool ring_find_spare_room(Ring* ring) { return ring_has_room(ring) || renew(ring, max_backlog - max_backlog / 4); }
+
 static uint8_t* put_varint(uint8_t* out, uint64_t value) {
   for (; value >= 0x80; value >>= 7) *out++ = (uint8_t)(value | 0x80);
   *out++ = (uint8_t)value;

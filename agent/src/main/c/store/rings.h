@@ -37,6 +37,9 @@ bool ring_has_room(const Ring* ring);
 /* Gets room for the next record, waiting for the drain if need be. Only for a thread that holds up no GC. */
 void ring_await_room(Ring* ring);
 
+/* Gets room for the next record if the buffer has plenty, for records that give way to the others. Never waits. */
+bool ring_find_spare_room(Ring* ring);
+
 /* Starts to fetch what ring_write will need. */
 void ring_prefetch(const Ring* ring, uint32_t kind);
 

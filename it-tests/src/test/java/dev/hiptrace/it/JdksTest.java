@@ -65,7 +65,9 @@ class JdksTest {
     assertThat(run.output().stderr())
         .isEqualTo("hiptrace: tracing to " + run.trace().folder() + "\n");
     assertThat(run.losses()).isEmpty();
-    assertThat(run.notices()).isEmpty();
+    assertThat(run.notices())
+        .hasSize(release < 16 ? 1 : 0)
+        .allMatch(text -> text.contains("sampled less often"));
     assertThat(run.trace().process().get("javaVersion"))
         .startsWith(release == 8 ? "1.8" : release + "");
     String epoch =
@@ -154,7 +156,7 @@ class JdksTest {
 
   @Test
   void theFlightRecorderIsUsedOrSaidToBeMissing() {
-    Recorded run = jni(Training.class).options("jvmEvents=jfr,domains=ops").trace();
+    Recorded run = jni(Training.class).options("jvmEvents=jfr,domains=ops,samples=off").trace();
 
     boolean streams = release >= 17;
     assertThat(

@@ -30,6 +30,7 @@ public final class Benchmarks {
     all.put("launch", CallCosts::ofLaunch);
     all.put("learning", Starts::whileLearning);
     all.put("threads", Benchmarks::threads);
+    all.put("samples", SamplingCosts::withManyThreads);
     all.put("idle", Starts::withoutGpu);
     all.put("start", Starts::toFirstKernel);
     all.put("jdks", Comparisons::ofJdks);

@@ -3,10 +3,12 @@ package dev.hiptrace.it.cuda;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
+import dev.hiptrace.it.samples.Spells;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 
 /**
@@ -14,7 +16,7 @@ import java.util.Map;
  * set-up has one JVM for all rounds and parts.
  */
 final class TorchBenchmark implements AutoCloseable {
-  static final List<String> PARTS = List.of("train", "infer", "train-always-on");
+  static final List<String> PARTS = List.of("train", "infer", "train-always-on", "train-samples");
 
   /** Long enough for the JIT, and for the agent to learn its scopes and to give up queries. */
   private static final int FIRST_WARM_UP_MS = 1500;
@@ -40,6 +42,7 @@ final class TorchBenchmark implements AutoCloseable {
     return switch (part) {
       case "train" -> Setup.withOthers("untraced", "nsys", "profiler", "every-call", "hiptrace");
       case "infer" -> Setup.withOthers("untraced", "nsys", "hiptrace");
+      case "train-samples" -> List.of(Setup.parse("hiptrace"));
       default -> Setup.withOthers("untraced", "always-on");
     };
   }
@@ -48,6 +51,8 @@ final class TorchBenchmark implements AutoCloseable {
     switch (part) {
       case "train" -> compete(part, 100, rounds).print("nsys", "profiler");
       case "infer" -> compete(part, 60, rounds).print("nsys");
+      case "train-samples" ->
+          contest.inTurn(setups(part), 0, contender -> switchSamples(contender, rounds));
       default -> alwaysOn(part, rounds).print();
     }
   }
@@ -64,6 +69,25 @@ final class TorchBenchmark implements AutoCloseable {
       results.endRound(Results::median);
     }
     return results;
+  }
+
+  /** A round has ten pairs of spells, and takes about four seconds. */
+  private static void switchSamples(Contender contender, int rounds) throws IOException {
+    contender.ask("train", FIRST_WARM_UP_MS);
+    Spells spells =
+        new Spells(
+            10 * rounds,
+            on -> {
+              contender.ask("sampler", on);
+              contender.ask("train", WARM_UP_MS);
+              return contender.ask("train", 150);
+            });
+    contender.ask("sampler", 1);
+    System.out.printf(
+        Locale.ROOT,
+        "%ntrain-samples: %.2f%% slower with samples (standard error %.2f; target 1)%n",
+        spells.percent,
+        spells.standardError);
   }
 
   private double take(Contender contender, String loop, int turnMs) throws IOException {

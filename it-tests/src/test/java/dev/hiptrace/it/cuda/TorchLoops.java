@@ -5,6 +5,9 @@ import com.acme.torch.Torch;
 import com.acme.torch.Training;
 import dev.hiptrace.Hiptrace;
 import dev.hiptrace.Range;
+import dev.hiptrace.it.samples.Spells;
+import java.lang.foreign.Arena;
+import java.lang.foreign.SymbolLookup;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -36,8 +39,14 @@ final class TorchLoops {
       case "train", "infer" -> turn(request, Integer.parseInt(argument));
       case "steps" -> steps.getOrDefault(argument, 0L).doubleValue();
       case "profiler" -> (double) Torch.function("profiler", argument).call();
+      case "sampler" -> switchSampler(Long.parseLong(argument));
       default -> throw new IllegalArgumentException(request);
     };
+  }
+
+  private static double switchSampler(long on) {
+    new Native(SymbolLookup.libraryLookup(Spells.PROBE, Arena.global())).call(Spells.SWITCH, on);
+    return (double) on;
   }
 
   /** Returns the nanoseconds of one step. */

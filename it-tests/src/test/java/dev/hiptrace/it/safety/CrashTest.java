@@ -56,7 +56,7 @@ class CrashTest {
     App app =
         App.of(folder, Counting.class, warm ? "warm" : "cold")
             .flags("-XX:+UseSerialGC")
-            .options("domains=api,jvmEvents=off,bufferSize=1m,maxSize=8m");
+            .options("domains=api,jvmEvents=off,samples=off,bufferSize=1m,maxSize=8m");
     try (Running running = app.start()) {
       running.awaitOutput("calling");
       Thread.sleep(delayMs);

@@ -150,7 +150,7 @@ class DiskTest {
     int calls = 2_000_000;
     Output output =
         App.of(folder, TwoHalves.class, calls, "no flush")
-            .options("maxSize=8m,overflow=wait,domains=api,jvmEvents=off")
+            .options("maxSize=8m,overflow=wait,domains=api,jvmEvents=off,samples=off")
             .run();
     Census census = new Census(out());
     Census.Series kept = census.byThread.get("main");

@@ -42,7 +42,7 @@ class OverflowTest {
   private Census run(Class<?> program, String options, Object... arguments) throws IOException {
     DrainThread.canBeStalled(App.of(folder, program, arguments))
         .env("MANY_CALLS", Build.library("many_calls", "many_calls"))
-        .options("domains=api,jvmEvents=off,bufferSize=1m," + options)
+        .options("domains=api,jvmEvents=off,samples=off,bufferSize=1m," + options)
         .run()
         .succeeded();
     return new Census(folder.resolve("hiptrace-out"));

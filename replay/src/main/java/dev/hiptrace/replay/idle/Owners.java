@@ -11,7 +11,7 @@ import java.util.Map;
  * Finds the Java thread that a native worker's record was made for. The record has that thread's
  * path and not its id, so this goes by the method with which the path begins.
  */
-final class Owners {
+public final class Owners {
   /** No thread has this id. */
   private static final long SEVERAL = Long.MIN_VALUE;
 
@@ -19,11 +19,11 @@ final class Owners {
   private final Map<JavaPath, String> entries = new HashMap<>();
   private final Map<String, Long> threadsByEntry = new HashMap<>();
 
-  Owners(Attribution attribution) {
+  public Owners(Attribution attribution) {
     this.attribution = attribution;
   }
 
-  void observe(ThreadRecord record) {
+  public void observe(ThreadRecord record) {
     if (!record.forWaitingThread() && record.path().isPresent()) {
       threadsByEntry.merge(
           entryOf(record.path().get()),
@@ -33,7 +33,7 @@ final class Owners {
   }
 
   /** The record's own thread, unless it is a worker and only one Java thread fits. */
-  long threadOf(Origin origin, long ownThreadId) {
+  public long threadOf(Origin origin, long ownThreadId) {
     if (!origin.isWorker() || origin.path() == null) {
       return ownThreadId;
     }

@@ -1,0 +1,85 @@
+#include "record/sampler.h"
+
+#include <sys/param.h>
+
+#include "base/compiler_signal.h"
+#include "base/exit_gate.h"
+#include "jvm/glimpses.h"
+#include "jvm/jvm.h"
+#include "jvm/stacks.h"
+#include "record/gc_pauses.h"
+#include "record/sample_pace.h"
+#include "record/samples.h"
+#include "store/notices.h"
+#include "store/state.h"
+
+static const Pace USUAL_PACE = {.interval_ns = 4 * NS_PER_MS, .allowance_ns = 50 * NS_PER_MS};
+static const Pace PACE_IF_ALL_STOP = {.interval_ns = 20 * NS_PER_MS, .allowance_ns = 10 * NS_PER_MS};
+
+/* How soon the sampler notices a window or a GPU call, when there has been none. */
+static const uint64_t POLL_NS = 20 * NS_PER_MS;
+
+static atomic_bool is_switched_off, is_stopped;
+
+void sampler_switch(bool on) { is_switched_off = !on; }
+
+void sampler_stop(void) { is_stopped = true; }
+
+/* The JVM stops a running thread with the signal that a compiler may have taken over. */
+static bool may_sample(void) {
+  return tracing == TRACING_ON && !is_switched_off && !stacks_are_changing() && !compiler_has_signal();
+}
+
+/* Returns how long to wait for the next. */
+static uint64_t run_round(JNIEnv* jni, Pace* pace) {
+  static uint64_t last_cpu_ns;
+  const uint64_t collections = gc_pauses_ended();
+  const uint64_t silence_ns = samples_take(jni);
+  const uint64_t stall_ns = glimpses_take_stall_ns();
+  /* This covers waking up too. A walk that had to wait for a collection is not to blame for that time. */
+  const uint64_t cpu_ns = clock_ns(CLOCK_THREAD_CPUTIME_ID);
+  const uint64_t cost_ns = cpu_ns - last_cpu_ns + (gc_pauses_ended() == collections ? stall_ns : 0);
+  last_cpu_ns = cpu_ns;
+  const uint64_t wait_ns = pace_next_wait_ns(pace, cost_ns), rest_ns = pace_rest_ns(silence_ns);
+  return MAX(wait_ns, MIN(rest_ns, POLL_NS));
+}
+
+static void* serve(void* group) {
+  JNIEnv* jni = jvm_attach("hiptrace-sampler", group);
+  if (!jni) {
+    notice("no samples were taken: the JVM did not accept the sampler's thread");
+    return NULL;
+  }
+  glimpses_connect(jni);
+  Pace pace = glimpses_stop_all_threads() ? PACE_IF_ALL_STOP : USUAL_PACE;
+  samples_skip(jni);
+  while (trace_is_open() && !is_stopped && exit_gate_enter()) {
+    uint64_t wait_ns = POLL_NS;
+    if (may_sample()) {
+      wait_ns = run_round(jni, &pace);
+    } else {
+      samples_skip(jni);
+    }
+    exit_gate_leave();
+    jvm_rest(wait_ns);
+  }
+  /* A dying JVM would wait for a thread in native code, and an exiting process must not be called into. */
+  while (is_stopped || exit_gate_is_closed()) jvm_rest(NS_PER_S);
+  jvm_detach();
+  return NULL;
+}
+
+void sampler_start(void) {
+  JNIEnv* jni = jvm_jni();
+  if (!jni) return;
+  if (glimpses_stop_all_threads()) {
+    notice("JDK %d stops all threads to take a sample of one, so it is sampled less often than JDK 16 and later",
+           jvm_release);
+  }
+  pthread_t thread;
+  if (pthread_create(&thread, NULL, serve, jvm_system_group(jni)) == 0) {
+    pthread_detach(thread);
+  } else {
+    notice("no samples were taken: the sampler's thread could not be started");
+  }
+}
