@@ -28,6 +28,16 @@ final class Arguments {
     return Integer.parseInt(digits);
   }
 
+  static double decimal(String option, String text) {
+    String number = text.strip();
+    if (!number.matches("[-+]?(\\d+\\.?\\d*|\\.\\d+)([eE][-+]?\\d+)?")
+        || Double.isInfinite(Double.parseDouble(number))) {
+      throw new UsageException(
+          option + " takes a number, such as 0, -1.5 or 2e3, not '" + text + "'");
+    }
+    return Double.parseDouble(number);
+  }
+
   /** Splits an option's values at commas. An empty item between two commas is an error. */
   static List<String> items(String option, List<String> values) {
     // The shell hands over "-s 0, 1" as "0," and "1".

@@ -14,6 +14,7 @@ import java.util.Optional;
 import java.util.ResourceBundle;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -25,8 +26,8 @@ import picocli.CommandLine.Option;
     sortOptions = false)
 public final class BandwidthCommand extends DeviceTool {
   private static final List<Long> MATRIX_SIZES = List.of(64L << 20);
-  private static final List<Long> KILOBYTE_TO_512_MEGABYTES =
-      IntStream.rangeClosed(10, 29).mapToObj(power -> 1L << power).toList();
+  private static final List<Long> KILOBYTE_TO_512_MEGABYTES = powersOfTwo(10, 29);
+  private static final List<Long> BYTE_TO_512_KILOBYTES = powersOfTwo(0, 19);
 
   @Option(names = "-a", description = "Copy one way between all pairs.")
   boolean allOneWay;
@@ -66,11 +67,20 @@ public final class BandwidthCommand extends DeviceTool {
       description = "Sizes in MB; 64 for all pairs, else 1KB to 512MB.")
   List<String> sizes = new ArrayList<>();
 
+  @Option(names = "-l", description = "Show latency: sizes from 1 B to 512KB, for listed devices.")
+  boolean latency;
+
+  @Option(names = "-i", paramLabel = "NUMBER", description = "Fill the sources with this number.")
+  @Nullable String number;
+
   @Option(names = "-c", description = "Time by the CPU clock instead of by events.")
   boolean cpuClock;
 
   @Option(names = "-v", description = "Check the bytes that arrive.")
   boolean validate;
+
+  @Option(names = "-e", description = "Print the devices instead.")
+  boolean enumerate;
 
   @Option(names = "-t", description = "Print the topology instead.")
   boolean topology;
@@ -90,12 +100,22 @@ public final class BandwidthCommand extends DeviceTool {
   @Override
   Report run() {
     boolean listed = !sources.isEmpty() || !destinations.isEmpty() || !bothWays.isEmpty();
-    if (Stream.of(listed, allOneWay || allBothWays, topology, version).filter(on -> on).count()
+    if (Stream.of(listed, allOneWay || allBothWays, enumerate, topology, version)
+            .filter(on -> on)
+            .count()
         > 1) {
-      throw new UsageException("choose one of: all pairs (-a, -A), lists (-s, -d, -b), -t and -q");
+      throw new UsageException(
+          "choose one of: all pairs (-a, -A), lists (-s, -d, -b), -e, -t and -q");
     }
     if (sources.isEmpty() != destinations.isEmpty()) {
       throw new UsageException("-s and -d go together: name both sources and destinations");
+    }
+    if (latency && (!listed || !sizes.isEmpty())) {
+      throw new UsageException(
+          "-l has sizes of its own, so it takes no -m, and needs -s and -d, or -b");
+    }
+    if (enumerate) {
+      return DeviceList.of(Gpu.open());
     }
     if (version) {
       return new Version(ResourceBundle.getBundle("dev.hiptrace.tools.build").getString("version"));
@@ -105,11 +125,12 @@ public final class BandwidthCommand extends DeviceTool {
 
   private Bandwidth measure(boolean listed) {
     List<Long> bytes = sizes(listed);
+    Content content = number == null ? null : Content.repeating(Arguments.decimal("-i", number));
     Gpu gpu = Gpu.open();
     List<Device> devices = Device.list(gpu);
     List<Route> routes = listed ? listedRoutes(gpu, devices) : allRoutes(gpu, devices);
     routes.forEach(route -> requireRoom(gpu, route, Collections.max(bytes)));
-    CopyTimer timer = new CopyTimer(gpu, cpuClock, validate);
+    CopyTimer timer = new CopyTimer(gpu, cpuClock, validate, content);
     List<Bandwidth.Result> results = new ArrayList<>();
     routes.forEach(route -> results.addAll(timer.measure(route, bytes)));
     return new Bandwidth(
@@ -122,7 +143,14 @@ public final class BandwidthCommand extends DeviceTool {
         !listed);
   }
 
+  private static List<Long> powersOfTwo(int first, int last) {
+    return IntStream.rangeClosed(first, last).mapToObj(power -> 1L << power).toList();
+  }
+
   private List<Long> sizes(boolean listed) {
+    if (latency) {
+      return BYTE_TO_512_KILOBYTES;
+    }
     if (sizes.isEmpty()) {
       return listed ? KILOBYTE_TO_512_MEGABYTES : MATRIX_SIZES;
     }
@@ -183,8 +211,9 @@ public final class BandwidthCommand extends DeviceTool {
   }
 
   private void requireRoom(Gpu gpu, Route route, long bytes) {
-    // Validation stages its pattern in one more buffer on the host.
-    Stream<Device> staging = validate ? Stream.of(Device.list(gpu).getFirst()) : Stream.empty();
+    // The content is staged in one more buffer on the host.
+    Stream<Device> staging =
+        validate || number != null ? Stream.of(Device.list(gpu).getFirst()) : Stream.empty();
     Map<Device, Long> buffers =
         Stream.concat(route.bufferOwners(), staging)
             .collect(groupingBy(device -> device, LinkedHashMap::new, counting()));

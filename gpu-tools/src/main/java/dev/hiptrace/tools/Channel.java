@@ -37,16 +37,16 @@ final class Channel implements AutoCloseable {
     gpu.copyAsync(to, from, bytes, stream);
   }
 
-  /** Puts a pattern in the source, and its inverse in the destination. */
-  void prepareValidation(long bytes) {
+  /** Puts the content in the source, and its inverse in the destination. */
+  void fill(Content content, long bytes) {
     try (Arena arena = Arena.ofConfined()) {
       MemorySegment staging = arena.allocate(bytes);
-      write(route.source(), from, pattern(staging, 0));
-      write(route.destination(), to, pattern(staging, -1));
+      write(route.source(), from, filled(staging, content));
+      write(route.destination(), to, filled(staging, content.inverted()));
     }
   }
 
-  void validate(long bytes) {
+  void validate(Content content, long bytes) {
     try (Arena arena = Arena.ofConfined()) {
       MemorySegment arrived = arena.allocate(bytes);
       select(route.destination());
@@ -56,7 +56,7 @@ final class Channel implements AutoCloseable {
         gpu.copyToHost(arrived, to);
       }
       for (long i = 0; i < bytes; i++) {
-        if (arrived.get(JAVA_BYTE, i) != patternAt(i)) {
+        if (arrived.get(JAVA_BYTE, i) != content.at(i)) {
           throw new GpuException(
               "the copy " + route.label() + " is wrong at byte " + i + " of " + bytes);
         }
@@ -74,16 +74,11 @@ final class Channel implements AutoCloseable {
     free(route.destination(), to);
   }
 
-  private static MemorySegment pattern(MemorySegment segment, int flippedBits) {
+  private static MemorySegment filled(MemorySegment segment, Content content) {
     for (long i = 0; i < segment.byteSize(); i++) {
-      segment.set(JAVA_BYTE, i, (byte) (patternAt(i) ^ flippedBits));
+      segment.set(JAVA_BYTE, i, content.at(i));
     }
     return segment;
-  }
-
-  /** A multiplicative hash, so that a page copied to the wrong place does not match. */
-  private static byte patternAt(long offset) {
-    return (byte) ((offset * 0x9e3779b97f4a7c15L) >>> 56);
   }
 
   private void write(Device owner, MemorySegment buffer, MemorySegment data) {

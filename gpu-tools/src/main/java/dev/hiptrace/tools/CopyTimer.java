@@ -16,12 +16,15 @@ final class CopyTimer {
   private final Gpu gpu;
   private final boolean cpuClock;
   private final boolean validate;
+  private final @Nullable Content chosen;
   private final Set<Route> peersEnabled = new HashSet<>();
 
-  CopyTimer(Gpu gpu, boolean cpuClock, boolean validate) {
+  /** With no content chosen, buffers are filled only for validation. */
+  CopyTimer(Gpu gpu, boolean cpuClock, boolean validate, @Nullable Content chosen) {
     this.gpu = gpu;
     this.cpuClock = cpuClock;
     this.validate = validate;
+    this.chosen = chosen;
   }
 
   List<Bandwidth.Result> measure(Route route, List<Long> sizes) {
@@ -32,16 +35,17 @@ final class CopyTimer {
       channels.add(new Channel(gpu, way, capacity));
     }
     gpu.rehearse(() -> time(channels, capacity, 1));
+    Content content = chosen != null ? chosen : Content.SCRAMBLED;
     List<Bandwidth.Result> results = new ArrayList<>();
     for (long bytes : sizes) {
-      if (validate) {
-        channels.forEach(channel -> channel.prepareValidation(bytes));
+      if (validate || chosen != null) {
+        channels.forEach(channel -> channel.fill(content, bytes));
       }
       time(channels, bytes, WARM_UPS);
       results.add(
           Bandwidth.Result.of(route, bytes, Statistics.of(time(channels, bytes, TIMED_COPIES))));
       if (validate) {
-        channels.forEach(channel -> channel.validate(bytes));
+        channels.forEach(channel -> channel.validate(content, bytes));
       }
     }
     channels.forEach(Channel::close);

@@ -1,8 +1,6 @@
 package dev.hiptrace.tools;
 
-import static java.util.Objects.requireNonNullElse;
 
-import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.hiptrace.gpu.Gpu;
 import dev.hiptrace.gpu.Link;
 import java.io.PrintWriter;
@@ -17,26 +15,23 @@ import org.jspecify.annotations.Nullable;
 record Topology(
     String runtime,
     boolean simulated,
-    List<Entry> devices,
+    List<DeviceList.Entry> devices,
     List<List<Boolean>> access,
     List<List<@Nullable Link>> links)
     implements Report {
 
-  record Entry(@JsonUnwrapped Device device, long allocatableBytes) {}
-
   static Topology of(Gpu gpu) {
     List<Device> devices = Device.list(gpu);
-    List<Entry> entries = new ArrayList<>();
     List<List<Boolean>> access = new ArrayList<>();
     List<List<@Nullable Link>> links = new ArrayList<>();
     for (Device from : devices) {
-      entries.add(new Entry(from, from.allocatableBytes(gpu)));
       access.add(devices.stream().map(to -> from.reaches(gpu, to)).toList());
       List<@Nullable Link> row = new ArrayList<>();
       devices.forEach(to -> row.add(link(gpu, from, to).orElse(null)));
       links.add(row);
     }
-    return new Topology(gpu.runtime(), gpu.simulated(), entries, access, links);
+    return new Topology(
+        gpu.runtime(), gpu.simulated(), DeviceList.of(gpu).devices(), access, links);
   }
 
   private static Optional<Link> link(Gpu gpu, Device from, Device to) {
@@ -48,15 +43,7 @@ record Topology(
 
   @Override
   public void print(PrintWriter out) {
-    Report.printHeading(out, runtime, simulated);
-    Table table = new Table("index", "type", "name", "PCI address", "allocatable MB");
-    for (Entry entry : devices) {
-      Device device = entry.device();
-      String address = requireNonNullElse(device.pciAddress(), Table.NONE);
-      table.add(
-          device.index(), device.type(), device.name(), address, entry.allocatableBytes() >> 20);
-    }
-    table.print(out, "Devices");
+    new DeviceList(runtime, simulated, devices).print(out);
     Table.matrix(devices.size(), (from, to) -> access.get(from).get(to) ? "yes" : "no")
         .print(out, "Peer access");
     linkMatrix(link -> Objects.toString(link.numaDistance(), "unknown"))

@@ -6,7 +6,10 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.hiptrace.gpu.Gpu;
 import dev.hiptrace.gpu.SimulatedJvm;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -71,6 +74,30 @@ class BandwidthTest {
             """);
   }
 
+  @Test
+  void latencyHasTheSmallSizesAndAChosenNumberArrives() throws Exception {
+    JsonNode report = Tools.json(jvm, "bandwidth -l -s 0 -d 1 -v -i -1.5");
+    assertThat(report.findValuesAsText("sizeBytes"))
+        .hasSize(20)
+        .startsWith("1", "2", "4")
+        .endsWith("524288");
+    assertThat(report.get("validated").asBoolean()).isTrue();
+  }
+
+  @Test
+  void aChosenNumberFillsAnArrayOfDoubles() {
+    ByteBuffer bytes = ByteBuffer.allocate(2 * Double.BYTES).order(ByteOrder.nativeOrder());
+    IntStream.range(0, bytes.capacity()).forEach(i -> bytes.put(i, Content.repeating(11.25).at(i)));
+    assertThat(List.of(bytes.getDouble(), bytes.getDouble())).containsOnly(11.25);
+  }
+
+  @Test
+  void devicesAreListedWithoutMatrices() throws Exception {
+    assertThat(Tools.text(jvm, "bandwidth -e"))
+        .contains("index type name PCI address allocatable MB\n0 CPU ", "\n2 GPU Simulated GPU ")
+        .doesNotContain("Peer access");
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
@@ -93,6 +120,11 @@ class BandwidthTest {
         "-s 0|-s and -d go together",
         "-a -b 0,1|choose one of",
         "-t -q|choose one of",
+        "-e -a|choose one of",
+        "-l|needs -s and -d, or -b",
+        "-l -s 0 -d 1 -m 1|takes no -m",
+        "-i 1,5|-i takes a number",
+        "-i 1e999|not '1e999'",
         "-m 0|from 1 B to 1024 GB",
         "-m 0,5|not '0'",
         "-m=-1|not '-1'",
@@ -123,10 +155,10 @@ class BandwidthTest {
       List<Device> devices = Device.list(gpu);
       try (Channel channel =
           new Channel(gpu, new Route(devices.get(0), devices.get(1), false), 4096)) {
-        channel.prepareValidation(4096);
+        channel.fill(Content.SCRAMBLED, 4096);
         channel.copy(4095);
         gpu.awaitStream(channel.stream);
-        channel.validate(4096);
+        channel.validate(Content.SCRAMBLED, 4096);
       }
     }
   }
