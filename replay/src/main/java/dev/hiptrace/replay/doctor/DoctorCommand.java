@@ -30,7 +30,10 @@ public final class DoctorCommand implements Callable<Integer> {
     if (folders.isEmpty()) {
       new MachineChecks(list).run();
     }
-    folders.forEach(folder -> new TraceChecks(list).run(folder, callers, streams));
+    for (Path folder : folders) {
+      FileSystemCheck.run(folder, list);
+      new TraceChecks(list).run(folder, callers, streams);
+    }
     return 0;
   }
 }

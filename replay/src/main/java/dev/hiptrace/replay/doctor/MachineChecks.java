@@ -35,6 +35,7 @@ final class MachineChecks {
     deviceFiles();
     new RuntimeChecks(list).run();
     currentFolder();
+    FileSystemCheck.run(Path.of("hiptrace-out"), list);
     folderForTheProbe();
     if (!KernelNames.canDemangle()) {
       list.note("cannot load libstdc++.so.6, so kernels' C++ names are shown mangled");
