@@ -8,7 +8,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.hiptrace.trace.Direction;
 import dev.hiptrace.trace.encoding.DefinitionKind;
+import dev.hiptrace.trace.encoding.Flag;
+import dev.hiptrace.trace.encoding.StatusWord;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
@@ -23,6 +26,39 @@ class ManyJvmsTest {
 
   private JsonNode devices() {
     return Output.ok("summary", "--format", "json", folder).json().get("devices");
+  }
+
+  @Test
+  void aHundredFitOneScreenWithTheirTotalsAndStragglers() throws IOException {
+    for (int pid = 0; pid < 100; pid++) {
+      try (Recording app = process(pid, "pciAddress", "slot" + pid % 2)) {
+        app.trace.properties(DefinitionKind.PROCESS, "host", "node" + pid / 10);
+        for (int i = 0; i < 10; i++) {
+          long beginNs = app.now();
+          app.at("app.Main.main:" + i).externalId(i).inRanges("part" + i);
+          app.copy(Direction.HOST_TO_DEVICE, 1000, i < 5 ? Flag.PINNED : Flag.PAGEABLE, false);
+          app.launch("kernel" + i, pid == 57 ? 30 * MS : 10 * MS);
+          app.sync();
+          app.inRanges().range("part" + i, beginNs);
+        }
+        app.trace.status(StatusWord.LOST_BY_RUNTIME, pid);
+        if (pid % 20 == 3) {
+          app.launchOnly("hung");
+          app.trace.status(StatusWord.ENDED, 0);
+        }
+      }
+    }
+    String text = Output.ok("summary", folder).out();
+
+    assertThat(text.lines()).as(text).hasSizeLessThanOrEqualTo(50);
+    assertThat(text)
+        .startsWith("100 processes on 10 hosts, over 300 ms: 5 died, 95 finished.")
+        .contains("10.2 s of GPU time in 2,000 ops on 20 GPUs", "Java caller", "Left out to fit")
+        .containsPattern("Slowest process\n +300 ms +3.00 .* 57@node5\n")
+        .containsPattern("never reported completion.*\n +1 +hung .* 3@node0\n")
+        .containsPattern("Device\n.* on node5, shared by 5 processes\n");
+    assertThat(Output.ok("summary", "--top", "5", folder).out()).contains("Call tree", "API call");
+    assertThat(Output.ok("summary", "--all", folder).out()).contains("Process 99 on node9");
   }
 
   @Test

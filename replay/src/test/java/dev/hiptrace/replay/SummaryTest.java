@@ -138,6 +138,15 @@ class SummaryTest {
   }
 
   @Test
+  void aRangeIsNotOpenForLongerThanTheTrace() throws IOException {
+    try (Recording app = new Recording(folder)) {
+      app.pass(3 * MS);
+      app.range("main", START_NS - 500 * MS);
+    }
+    assertThat(summary().at("/ranges/0/openNs").asLong()).isEqualTo(3 * MS);
+  }
+
+  @Test
   void aPauseIsNotIdleTime() throws IOException {
     try (Recording app = new Recording(folder)) {
       app.launch("k", US);

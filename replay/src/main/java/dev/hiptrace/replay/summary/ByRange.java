@@ -84,10 +84,12 @@ final class ByRange {
     return one == other;
   }
 
-  void add(TimedRange range) {
+  /** A method such as {@code main} was open before the trace began; only the time since counts. */
+  void add(TimedRange range, long fromNs, long toNs) {
     Row row = range.automatic() ? row(automatic, range.name()) : ownRow(range.name());
     row.count++;
-    row.openNs += Records.durationNs(range);
+    row.openNs +=
+        Math.max(0, Math.min(Records.endNs(range), toNs) - Math.max(range.beginNs(), fromNs));
   }
 
   private Tally id(long id) {

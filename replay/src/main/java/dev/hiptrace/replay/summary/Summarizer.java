@@ -114,7 +114,7 @@ public final class Summarizer {
               count(op, counters);
             }
           } else if (record instanceof TimedRange range && wanted.test(range)) {
-            byRange.add(range);
+            byRange.add(range, jvm.trace().startNs(), jvm.trace().endNs());
           } else if (record instanceof PcSample sample && wanted.test(sample)) {
             add(sample);
           } else if (record instanceof CounterSample sample) {

@@ -1,23 +1,11 @@
 package dev.hiptrace.replay.summary;
 
-import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
-
-import dev.hiptrace.replay.job.Coverage;
 import dev.hiptrace.replay.job.Filter;
 import dev.hiptrace.replay.job.TraceFolders;
 import dev.hiptrace.replay.terminal.Failure;
 import dev.hiptrace.replay.terminal.Streams;
 import dev.hiptrace.replay.text.Json;
-import dev.hiptrace.replay.text.KernelLabels;
-import dev.hiptrace.replay.text.Table;
-import dev.hiptrace.replay.text.Text;
-import dev.hiptrace.replay.text.Units;
 import java.io.IOException;
-import java.io.PrintWriter;
-import java.io.StringWriter;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ArgGroup;
@@ -38,12 +26,6 @@ import picocli.CommandLine.Option;
       "  hiptrace summary --format json hiptrace-out | jq '.callers[0]'"
     })
 public final class SummaryCommand implements Callable<Integer> {
-  private static final int SCREEN_LINES = 50;
-  private static final int FEWEST_ROWS = 3;
-  private static final int MOST_ROWS = 12;
-  private static final int MAX_NAME_LENGTH = 72;
-  private static final int MAX_WINDOWS_SHOWN = 4;
-
   @Mixin private Streams streams = new Streams();
   @Mixin private TraceFolders folders = new TraceFolders();
 
@@ -84,45 +66,9 @@ public final class SummaryCommand implements Callable<Integer> {
   }
 
   private String text(Summary summary) {
-    if (all || top != null) {
-      return text(summary, all ? Integer.MAX_VALUE : requireNonNull(top));
+    if (all) {
+      return SummaryText.whole(summary);
     }
-    int rows = MOST_ROWS;
-    while (rows > FEWEST_ROWS && text(summary, rows).lines().count() > SCREEN_LINES) {
-      rows--;
-    }
-    return text(summary, rows);
-  }
-
-  private String text(Summary summary, int rows) {
-    StringWriter text = new StringWriter();
-    PrintWriter out = new PrintWriter(text);
-    for (Summary.TracedProcess process : summary.processes()) {
-      out.println(Text.printable(process.description()));
-      if (process.windows().size() > 1) {
-        out.println(windows(process.windows()));
-      }
-    }
-    summary.caveats().forEach(caveat -> out.println(Text.printable(caveat)));
-    int nameLength = all ? Integer.MAX_VALUE : MAX_NAME_LENGTH;
-    SummaryTables tables = new SummaryTables(summary, rows, all);
-    List<Table> shown = new ArrayList<>(tables.looseEnds());
-    shown.addAll(List.of(tables.devices(), tables.callers(), tables.tree(rows, nameLength)));
-    shown.addAll(tables.details(all));
-    shown.forEach(table -> table.print(out, nameLength));
-    out.println();
-    Remarks.of(summary).forEach(out::println);
-    if (!all && summary.shortNames().findAny().isPresent()) {
-      out.println(KernelLabels.HOW_TO_SEE_IN_FULL);
-    }
-    return text.toString();
-  }
-
-  private String windows(List<Coverage.Span> windows) {
-    int shown = all ? windows.size() : MAX_WINDOWS_SHOWN;
-    return windows.stream()
-        .limit(shown)
-        .map(on -> Units.time(on.beginNs()) + " to " + Units.time(on.endNs()))
-        .collect(joining(", ", "Windows: ", windows.size() > shown ? ", ..." : ""));
+    return top == null ? SummaryText.forOneScreen(summary) : SummaryText.withRows(summary, top);
   }
 }

@@ -10,6 +10,7 @@ import dev.hiptrace.replay.text.Table;
 import dev.hiptrace.replay.text.Table.Cell;
 import dev.hiptrace.replay.text.Text;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -31,52 +32,23 @@ public final class SummaryTables {
     this.maxRows = maxRows;
   }
 
-  /** What was under way when each process stopped. */
+  /** What was under way when the processes stopped and, of many, those that took longest. */
   public List<Table> looseEnds() {
-    List<Table> tables = new ArrayList<>();
-    for (Summary.TracedProcess process : summary.processes()) {
-      String of = summary.processes().size() > 1 ? " (" + process.process() + ")" : "";
-      String inFlight = "Calls in flight when the process died" + of;
-      tables.add(
-          new Table(
-              inFlight,
-              List.of("since", inFlight, "thread", "Java caller"),
-              process.unfinishedCalls().stream()
-                  .map(
-                      call ->
-                          row(
-                              List.of(Cell.time(call.beginNs())),
-                              call.name(),
-                              call.thread(),
-                              call.caller()))
-                  .toList(),
-              0));
-      String unreported =
-          process.state().equals("running")
-              ? "Launches not yet reported complete"
-              : "Launches that never reported completion";
-      tables.add(
-          Table.of(
-              unreported + of,
-              "count, " + unreported + of.replace(", ", ",") + ", thread, Java caller",
-              process.unreportedLaunches(),
-              maxRows,
-              group ->
-                  row(
-                      List.of(
-                          Cell.count(group.count()), kernels.name(group.name(), group.shortName())),
-                      group.thread(),
-                      group.caller())));
-    }
-    return tables;
+    ProcessTables processes = new ProcessTables(summary, maxRows, kernels);
+    return Stream.concat(processes.looseEnds().stream(), Stream.of(processes.stragglers()))
+        .toList();
   }
 
+  /** Those of many processes come busiest first, since few of them may fit. */
   public Table devices() {
+    boolean many = ProcessTables.areMany(summary);
     return Table.of(
         "Devices",
         "busy, share, idle, ops, peak memory, Device",
-        summary.devices(),
-        Math.max(maxRows, 16),
+        summary.devices().stream()
+            .sorted(Comparator.comparingLong(device -> many ? -device.busyNs() : 0))
+            .toList(),
+        many ? maxRows : Math.max(maxRows, 16),
         device -> {
           Long idleNs = device.idleNs();
           String name = Records.deviceName(requireNonNullElse(device.device(), -1));
