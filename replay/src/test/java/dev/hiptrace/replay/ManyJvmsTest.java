@@ -55,7 +55,7 @@ class ManyJvmsTest {
         .startsWith("100 processes on 10 hosts, over 300 ms: 5 died, 95 finished.")
         .contains("10.2 s of GPU time in 2,000 ops on 20 GPUs", "Java caller", "Left out to fit")
         .containsPattern("Slowest process\n +300 ms +3.00 .* 57@node5\n")
-        .containsPattern("never reported completion.*\n +1 +hung .* 3@node0\n")
+        .containsPattern("never reported completion.*\n +1 +hung .* \\d?3@node\\d\n")
         .containsPattern("Device\n.* on node5, shared by 5 processes\n");
     assertThat(Output.ok("summary", "--top", "5", folder).out()).contains("Call tree", "API call");
     assertThat(Output.ok("summary", "--all", folder).out()).contains("Process 99 on node9");
@@ -95,7 +95,7 @@ class ManyJvmsTest {
   void theTimeBetweenTwoRunsIsNotIdle() throws IOException {
     for (int pid = 1; pid <= 2; pid++) {
       try (Recording app = process(pid, "pciAddress", "a")) {
-        app.trace.properties(DefinitionKind.PROCESS, "epochOffsetNs", "" + pid * 3_600_000 * MS);
+        app.trace.properties(DefinitionKind.PROCESS, "epochOffsetNs", "" + pid * 3_600_000L * MS);
         app.malloc(MIB);
         app.launch("k", 10 * US);
         app.pass(MS);

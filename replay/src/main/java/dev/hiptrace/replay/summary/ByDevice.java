@@ -10,6 +10,8 @@ import dev.hiptrace.replay.measure.Resources;
 import dev.hiptrace.trace.GpuOp;
 import dev.hiptrace.trace.ThreadRecord;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -34,10 +36,30 @@ final class ByDevice implements Resources.Listener {
   private final ByGpu byGpu;
   private final IntObjectHashMap<Device> devices = new IntObjectHashMap<>();
 
+  /** Null without a filter, since the devices' own times have all ops then. */
+  private final @Nullable Map<Integer, BusyTime> unfiltered;
+
   ByDevice(Jvm jvm, Filter filter, ByGpu byGpu) {
     this.jvm = jvm;
     this.filter = filter;
     this.byGpu = byGpu;
+    unfiltered = filter.isEmpty() ? null : new TreeMap<>();
+  }
+
+  void addWantedOrNot(GpuOp op) {
+    if (unfiltered != null) {
+      unfiltered.computeIfAbsent(op.device().orElse(-1), unused -> new BusyTime()).add(op);
+    }
+  }
+
+  /** By ordinal. An op that a filter hides still leaves no gap. */
+  Map<Integer, BusyTime> timesOfAllOps() {
+    if (unfiltered != null) {
+      return unfiltered;
+    }
+    Map<Integer, BusyTime> times = new TreeMap<>();
+    IntStream.of(devices.keys().toArray()).forEach(at -> times.put(at, devices.get(at).time));
+    return times;
   }
 
   void add(ThreadRecord work) {

@@ -12,11 +12,23 @@ import java.util.stream.Stream;
 public final class Remarks {
   private Remarks() {}
 
-  /** Launch latency, the quality of the paths and the cost of tracing. */
+  /** What was left out, launch latency, the quality of the paths and the cost of tracing. */
   public static List<String> of(Summary summary) {
-    return Stream.of(latency(summary.launchToStart()), paths(summary.paths()), tracerCost(summary))
+    return Stream.of(
+            leftOut(summary),
+            latency(summary.launchToStart()),
+            paths(summary.paths()),
+            tracerCost(summary))
         .flatMap(Optional::stream)
         .toList();
+  }
+
+  private static Optional<String> leftOut(Summary summary) {
+    return summary.samplesLeftOut()
+        ? Optional.of(
+            "Idle time by stack and time on locks take two more passes over this many records;"
+                + " 'summary --all' and 'findings' make them.")
+        : Optional.empty();
   }
 
   private static Optional<String> latency(Durations.Statistics delay) {

@@ -18,6 +18,7 @@ import dev.hiptrace.replay.text.Text;
 import dev.hiptrace.trace.ApiCall;
 import dev.hiptrace.trace.CounterSample;
 import dev.hiptrace.trace.GpuOp;
+import dev.hiptrace.trace.HostSample;
 import dev.hiptrace.trace.Migration;
 import dev.hiptrace.trace.PcSample;
 import dev.hiptrace.trace.ThreadRecord;
@@ -36,11 +37,14 @@ import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Adds up a job's records in memory that does not grow with their number. It takes one pass, and a
- * second only for samples.
+ * Adds up a job's records in memory that does not grow with their number. It takes one pass, two
+ * more for samples of the host, and another for those of a GPU's counters.
  */
 public final class Summarizer {
   private static final int MAX_SAMPLE_ROWS = 200_000;
+
+  /** Up to this many records, the passes for the host's samples take seconds. */
+  private static final long MAX_RECORDS_READ_AGAIN = 20_000_000;
 
   private record SampleKey(String kernel, long offsetBytes, String stallReason) {}
 
@@ -69,16 +73,29 @@ public final class Summarizer {
   private final Durations launchToStart = new Durations(budget);
   private final ByGpu byGpu;
   private final CounterJoin counterJoin;
+  private final ByHostStack byHostStack = new ByHostStack();
+  private final boolean explainsIdle;
+  private boolean samplesLeftOut;
 
-  private Summarizer(Filter filter, Gpus gpus) {
+  /** Of the JVM that is being read. */
+  private boolean hasHostSamples;
+
+  private Summarizer(Filter filter, Gpus gpus, boolean explainsIdle) {
     this.filter = filter;
+    this.explainsIdle = explainsIdle;
     byGpu = new ByGpu(gpus);
     counterJoin = new CounterJoin(gpus);
   }
 
   public static Summary summarize(Job job, Filter filter) {
+    return summarize(job, filter, MAX_RECORDS_READ_AGAIN);
+  }
+
+  /** Leaves out idle time by stack and time on locks if the job has more records than this. */
+  public static Summary summarize(Job job, Filter filter, long maxRecordsReadAgain) {
     List<Jvm> jvms = filter.select(job);
-    Summarizer summarizer = new Summarizer(filter, new Gpus(jvms));
+    long records = jvms.stream().mapToLong(jvm -> jvm.trace().approximateRecords()).sum();
+    Summarizer summarizer = new Summarizer(filter, new Gpus(jvms), records < maxRecordsReadAgain);
     List<Read> read = new ArrayList<>();
     for (Jvm jvm : jvms.stream().sorted(summarizer.byGpu.readingOrder()).toList()) {
       read.add(summarizer.read(jvm));
@@ -91,6 +108,16 @@ public final class Summarizer {
   private Read read(Jvm jvm) {
     Predicate<ThreadRecord> wanted = filter.forRecordsOf(jvm);
     ByDevice byDevice = new ByDevice(jvm, filter, byGpu);
+    hasHostSamples = false;
+    Read read = addUp(jvm, wanted, byDevice);
+    if (hasHostSamples && explainsIdle) {
+      byHostStack.add(jvm, byDevice.timesOfAllOps(), wanted);
+    }
+    samplesLeftOut |= hasHostSamples && !explainsIdle;
+    return read;
+  }
+
+  private Read addUp(Jvm jvm, Predicate<ThreadRecord> wanted, ByDevice byDevice) {
     Occupancy occupancy = new Occupancy(jvm);
     Resources resources = new Resources(byDevice);
     Attribution attribution = jvm.attribution();
@@ -110,6 +137,7 @@ public final class Summarizer {
               count(call, counters);
             }
           } else if (record instanceof GpuOp op) {
+            byDevice.addWantedOrNot(op);
             if (Records.isWork(op) && wanted.test(op)) {
               count(op, counters);
             }
@@ -117,6 +145,8 @@ public final class Summarizer {
             byRange.add(range, jvm.trace().startNs(), jvm.trace().endNs());
           } else if (record instanceof PcSample sample && wanted.test(sample)) {
             add(sample);
+          } else if (record instanceof HostSample) {
+            hasHostSamples = true;
           } else if (record instanceof CounterSample sample) {
             counterJoin.add(jvm, sample);
           } else if (record instanceof Migration migration && passes(migration, jvm)) {
@@ -257,6 +287,9 @@ public final class Summarizer {
         byPath.callers(),
         byPath.tree(),
         byPath.kernels(labels, counterJoin.limits()),
+        byHostStack.idle(),
+        byHostStack.locks(),
+        samplesLeftOut,
         byCopy.rows(),
         heaviestFirst(
             new TreeMap<>(calls),

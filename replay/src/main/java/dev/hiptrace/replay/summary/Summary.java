@@ -1,6 +1,7 @@
 package dev.hiptrace.replay.summary;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.hiptrace.replay.job.Coverage;
 import dev.hiptrace.replay.measure.Durations.Statistics;
 import java.util.Comparator;
@@ -9,7 +10,12 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What {@code hiptrace summary} found; its JSON is these records. Lists are heaviest first. */
+/**
+ * What {@code hiptrace summary} found; its JSON is these records. Lists are heaviest first.
+ *
+ * @param idle null, like {@code locks}, if the host was not sampled or the samples were left out
+ * @param samplesLeftOut whether the job has too many records to read them again unasked
+ */
 public record Summary(
     boolean simulated,
     long durationNs,
@@ -22,6 +28,9 @@ public record Summary(
     List<Caller> callers,
     List<TreeNode> callTree,
     List<Kernel> kernels,
+    @Nullable Idle idle,
+    @Nullable Locks locks,
+    @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean samplesLeftOut,
     List<Copy> copies,
     List<Call> calls,
     Statistics launchToStart,
@@ -173,6 +182,36 @@ public record Summary(
       @Nullable Long dramBytesPerSecond,
       long pcieReadBytesPerSecond,
       long pcieWriteBytesPerSecond) {}
+
+  /**
+   * The gaps between ops, by what the thread did whose work ended each.
+   *
+   * @param explainedNs the sum of {@code stacks}
+   * @param meanwhile what other threads did while that thread waited for one of them
+   */
+  public record Idle(long explainedNs, List<HostStack> stacks, List<HostStack> meanwhile) {}
+
+  /**
+   * Waits for locks of the threads that feed a GPU, whether or not it was idle.
+   *
+   * @param feedersNs all the sampled time of such threads
+   */
+  public record Locks(long waitedNs, long feedersNs, List<HostStack> stacks) {}
+
+  /**
+   * Time that went on one thing at one stack.
+   *
+   * @param cause null in the row of all further stacks
+   * @param callers the frames outside the line, outermost first
+   * @param threads how many waited there, for a lock
+   */
+  public record HostStack(
+      @Nullable String cause,
+      String activity,
+      String line,
+      List<String> callers,
+      long ns,
+      @Nullable Integer threads) {}
 
   /** Copies or migrations in one direction, or fills, or page faults. */
   public record Copy(

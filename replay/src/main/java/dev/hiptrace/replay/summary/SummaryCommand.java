@@ -1,6 +1,7 @@
 package dev.hiptrace.replay.summary;
 
 import dev.hiptrace.replay.job.Filter;
+import dev.hiptrace.replay.job.Job;
 import dev.hiptrace.replay.job.TraceFolders;
 import dev.hiptrace.replay.terminal.Failure;
 import dev.hiptrace.replay.terminal.Streams;
@@ -49,7 +50,9 @@ public final class SummaryCommand implements Callable<Integer> {
     if (top != null && top < 1) {
       throw new Failure(Failure.BAD_USAGE, "--top must be 1 or more");
     }
-    Summary summary = Summarizer.summarize(folders.open(streams), filter);
+    Job job = folders.open(streams);
+    Summary summary =
+        all ? Summarizer.summarize(job, filter, Long.MAX_VALUE) : Summarizer.summarize(job, filter);
     if (format == Json.Format.JSON) {
       Json.print(summary, streams.out());
     } else {

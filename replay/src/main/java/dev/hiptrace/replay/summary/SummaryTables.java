@@ -25,9 +25,11 @@ public final class SummaryTables {
   private final Summary summary;
   private final int maxRows;
   private final KernelTables kernels;
+  private final HostTables host;
 
   public SummaryTables(Summary summary, int maxRows, boolean fullNames) {
     kernels = new KernelTables(summary.kernels(), maxRows, fullNames);
+    host = new HostTables(summary, maxRows, fullNames);
     this.summary = summary;
     this.maxRows = maxRows;
   }
@@ -123,6 +125,8 @@ public final class SummaryTables {
     return List.of(
         kernels.times(),
         kernels.limits(),
+        host.idle(),
+        host.locks(),
         copies(),
         Table.of(
             "API calls",

@@ -35,6 +35,17 @@ final class SummaryText {
           "Idle time",
           "Kernels");
 
+  /** The titles of the tables that keep {@link #FEWEST_ROWS} when the others shrink further. */
+  private static final List<String> CHIEF =
+      List.of("Stragglers", "Devices", "Java callers", "Call tree", "Kernels");
+
+  /** How much of the summary is shown. */
+  private record Cut(int chiefRows, int otherRows, List<String> dispensed, int maxCaveats) {
+    Cut(int chiefRows, int otherRows) {
+      this(chiefRows, otherRows, List.of(), Integer.MAX_VALUE);
+    }
+  }
+
   private final Summary summary;
   private final boolean all;
   private final boolean condensed;
@@ -46,42 +57,48 @@ final class SummaryText {
   }
 
   static String whole(Summary summary) {
-    return new SummaryText(summary, true).text(Integer.MAX_VALUE);
+    return new SummaryText(summary, true).text(new Cut(Integer.MAX_VALUE, Integer.MAX_VALUE));
   }
 
   static String withRows(Summary summary, int rows) {
-    return new SummaryText(summary, false).text(rows);
+    return new SummaryText(summary, false).text(new Cut(rows, rows));
   }
 
   static String forOneScreen(Summary summary) {
     SummaryText layout = new SummaryText(summary, false);
-    int rows = MOST_ROWS;
-    String text = layout.text(rows);
-    while (!fits(text) && rows > FEWEST_ROWS) {
-      text = layout.text(--rows);
-    }
-    for (int count = 1; layout.condensed && !fits(text) && count <= DISPENSABLE.size(); count++) {
-      text = layout.text(rows, DISPENSABLE.subList(0, count), MAX_CAVEATS_OF_MANY);
+    String text = "";
+    for (Cut cut : layout.everDeeperCuts()) {
+      text = layout.text(cut);
+      if (text.lines().count() <= SCREEN_LINES) {
+        break;
+      }
     }
     return text;
   }
 
-  private static boolean fits(String text) {
-    return text.lines().count() <= SCREEN_LINES;
+  private List<Cut> everDeeperCuts() {
+    List<Cut> cuts = new ArrayList<>();
+    for (int rows = MOST_ROWS; rows >= FEWEST_ROWS - 1; rows--) {
+      cuts.add(new Cut(Math.max(rows, FEWEST_ROWS), rows));
+    }
+    for (int count = 1; condensed && count <= DISPENSABLE.size(); count++) {
+      cuts.add(
+          new Cut(FEWEST_ROWS, FEWEST_ROWS, DISPENSABLE.subList(0, count), MAX_CAVEATS_OF_MANY));
+    }
+    return cuts;
   }
 
-  private String text(int rows) {
-    return text(rows, List.of(), Integer.MAX_VALUE);
-  }
-
-  private String text(int rows, List<String> dispensed, int maxCaveats) {
+  private String text(Cut cut) {
     StringWriter text = new StringWriter();
     PrintWriter out = new PrintWriter(text);
-    header(maxCaveats).forEach(line -> out.println(Text.printable(line)));
+    header(cut.maxCaveats).forEach(line -> out.println(Text.printable(line)));
     int nameLength = all ? Integer.MAX_VALUE : MAX_NAME_LENGTH;
     List<String> leftOut = new ArrayList<>();
-    for (Table table : tables(rows, nameLength)) {
-      if (!dispensed.contains(table.title())) {
+    List<Table> chief = tables(cut.chiefRows, nameLength);
+    List<Table> others = cut.otherRows == cut.chiefRows ? chief : tables(cut.otherRows, nameLength);
+    for (int i = 0; i < chief.size(); i++) {
+      Table table = (CHIEF.contains(chief.get(i).title()) ? chief : others).get(i);
+      if (!cut.dispensed.contains(table.title())) {
         table.print(out, nameLength);
       } else if (!table.rows().isEmpty()) {
         leftOut.add(table.title());
