@@ -36,14 +36,13 @@ public final class ReportCommand implements Callable<Integer> {
       description = "Default: ${DEFAULT-VALUE}.")
   private Path output = Path.of("hiptrace-report.html");
 
-  @ArgGroup(validate = false, heading = "Filters (findings always cover whole processes):%n")
+  @ArgGroup(validate = false, heading = "Filters:%n")
   private Filter filter = new Filter();
 
   @Override
   public Integer call() throws Exception {
-    Job job = folders.open(streams);
-    OutputFile.write(
-        output, file -> Files.write(file, Page.of(job, filter).html().getBytes(UTF_8)));
+    Job job = folders.open(streams, filter);
+    OutputFile.write(output, file -> Files.write(file, Page.of(job).html().getBytes(UTF_8)));
     job.caveats().forEach(streams::say);
     streams.say("wrote " + output.toAbsolutePath().normalize());
     return 0;

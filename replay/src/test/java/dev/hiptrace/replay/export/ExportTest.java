@@ -194,9 +194,7 @@ class ExportTest {
   @Test
   void perfettosOwnSchemaKnowsEveryFieldOfEveryEvent() throws Exception {
     HostAndDeviceRecordsTest.record(folder.resolve("sampled"));
-    Path page = Files.writeString(scratch.resolve("empty.html"), "");
-    Descriptors.Descriptor schema =
-        new PerfettoSchema(Chromium.visit(page, scratch).program()).trackEvent();
+    Descriptors.Descriptor schema = new PerfettoSchema(Chromium.shared().program()).trackEvent();
     StringBuilder events = new StringBuilder();
     for (ByteString event : new PerfettoTrace(export("perfetto")).trackEvents) {
       events.append(TextFormat.printer().printToString(DynamicMessage.parseFrom(schema, event)));
