@@ -48,7 +48,7 @@ public final class Activities {
     };
   }
 
-  static boolean isLockWait(HostSample.State state) {
+  public static boolean isLockWait(HostSample.State state) {
     return state == HostSample.State.BLOCKED || state == HostSample.State.LOCKED;
   }
 

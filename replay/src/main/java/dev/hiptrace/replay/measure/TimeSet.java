@@ -36,6 +36,10 @@ public final class TimeSet {
     instants.or(other.instants);
   }
 
+  public void retainAll(TimeSet other) {
+    instants.and(other.instants);
+  }
+
   public long totalNs() {
     return Math.min(instants.cardinality() * stepNs, endNs - beginNs);
   }
