@@ -10,13 +10,11 @@ import static dev.hiptrace.trace.HostSample.State.WAITING;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.hiptrace.replay.job.CallerOptions;
 import dev.hiptrace.replay.job.Filter;
 import dev.hiptrace.replay.job.Job;
 import dev.hiptrace.replay.summary.Remarks;
 import dev.hiptrace.replay.summary.Summarizer;
 import dev.hiptrace.replay.summary.Summary;
-import dev.hiptrace.replay.terminal.Streams;
 import dev.hiptrace.trace.Direction;
 import dev.hiptrace.trace.HostSample;
 import dev.hiptrace.trace.JvmPause;
@@ -24,7 +22,6 @@ import dev.hiptrace.trace.encoding.Field;
 import dev.hiptrace.trace.encoding.Flag;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -160,8 +157,7 @@ class HostStacksTest {
   @Test
   void aJobWithTooManyRecordsIsReadOnceAndSaysSo() throws IOException {
     recordPipeline(1);
-    Job job = Job.open(List.of(folder), new CallerOptions(), new Streams());
-    Summary summary = Summarizer.summarize(job, new Filter(), 1);
+    Summary summary = Summarizer.summarize(Job.open(folder, new Filter()), 1);
 
     assertThat(summary.idle()).isNull();
     assertThat(Remarks.of(summary).getFirst()).contains("two more passes", "--all");

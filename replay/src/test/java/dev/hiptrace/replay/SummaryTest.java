@@ -77,6 +77,23 @@ class SummaryTest {
   }
 
   @Test
+  void workThatRunsAcrossFromOrToIsBusyTimeBetweenThem() throws IOException {
+    try (Recording app = new Recording(folder)) {
+      app.bareKernel(Recording.START_NS + MS, 10 * MS);
+      app.bareKernel(Recording.START_NS + 15 * MS, 10 * MS);
+    }
+    JsonNode both = Output.ok("summary", "--format=json", "--from=5ms", "--to=17ms", folder).json();
+    Output within = Output.ok("summary", "--format=json", "--from=5ms", "--to=7ms", folder);
+
+    assertThat(both.at("/devices/0/busyNs").asLong()).isEqualTo(8 * MS);
+    assertThat(both.at("/devices/0/idleNs").asLong()).isEqualTo(4 * MS);
+    assertThat(both.at("/devices/0/ops").asLong()).isEqualTo(1);
+    assertThat(both.get("caveats").toString()).contains("Filtered");
+    assertThat(within.json().at("/devices/0/busyNs").asLong()).isEqualTo(2 * MS);
+    assertThat(within.err()).isEmpty();
+  }
+
+  @Test
   void fitsOneScreenAndShowsTheCallTree() throws IOException {
     recordModel();
     String text = Output.ok("summary", folder).out();

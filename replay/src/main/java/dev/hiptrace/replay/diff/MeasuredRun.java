@@ -56,7 +56,7 @@ final class MeasuredRun {
     this.job = job;
     extents = job.jvms().stream().map(Extent::new).toList();
     extents.forEach(extent -> extent.jvm.joinNextPass(extent::add));
-    summary = Summarizer.summarize(job, job.filter());
+    summary = Summarizer.summarize(job, 0);
   }
 
   Job job() {

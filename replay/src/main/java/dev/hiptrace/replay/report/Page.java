@@ -48,7 +48,7 @@ record Page(
   private static final Pattern SLOT = Pattern.compile("/\\*\\{\\{(.+?)}}\\*/");
 
   static Page of(Job job) {
-    Summary summary = Summarizer.summarize(job, job.filter(), Long.MAX_VALUE);
+    Summary summary = Summarizer.summarize(job, Long.MAX_VALUE);
     List<Finding> findings = Findings.of(job, job.jvms());
     KernelLabels labels = job.kernelLabels();
     Charts charts = new Charts(job, listedIds(summary));

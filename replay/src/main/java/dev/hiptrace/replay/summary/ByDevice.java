@@ -5,10 +5,10 @@ import dev.hiptrace.replay.job.Filter;
 import dev.hiptrace.replay.job.Gpus;
 import dev.hiptrace.replay.job.Jvm;
 import dev.hiptrace.replay.job.Records;
+import dev.hiptrace.replay.job.Selection;
 import dev.hiptrace.replay.measure.BusyTime;
 import dev.hiptrace.replay.measure.Resources;
 import dev.hiptrace.trace.GpuOp;
-import dev.hiptrace.trace.ThreadRecord;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -33,22 +33,37 @@ final class ByDevice implements Resources.Listener {
 
   private final Jvm jvm;
   private final Filter filter;
+  private final Selection selection;
   private final ByGpu byGpu;
   private final IntObjectHashMap<Device> devices = new IntObjectHashMap<>();
 
   /** Null without a filter, since the devices' own times have all ops then. */
   private final @Nullable Map<Integer, BusyTime> unfiltered;
 
-  ByDevice(Jvm jvm, Filter filter, ByGpu byGpu) {
+  ByDevice(Jvm jvm, ByGpu byGpu) {
     this.jvm = jvm;
-    this.filter = filter;
+    filter = jvm.filter();
+    selection = jvm.selection();
     this.byGpu = byGpu;
     unfiltered = filter.isEmpty() ? null : new TreeMap<>();
   }
 
-  void addWantedOrNot(GpuOp op) {
+  /** Takes every op. One that runs across {@code --from} or {@code --to} is busy between them. */
+  void add(GpuOp op) {
+    int ordinal = op.device().orElse(-1);
     if (unfiltered != null) {
-      unfiltered.computeIfAbsent(op.device().orElse(-1), unused -> new BusyTime()).add(op);
+      unfiltered.computeIfAbsent(ordinal, unused -> new BusyTime()).add(op);
+    }
+    if (!Records.isWork(op) || !selection.overlaps(op)) {
+      return;
+    }
+    Device device = device(ordinal);
+    device.ops += op.beginNs() >= selection.fromNs() ? 1 : 0;
+    if (Records.isTimed(op) && Records.occupiesGpu(op)) {
+      addBusy(
+          device,
+          Math.max(op.beginNs(), selection.fromNs()),
+          Math.min(Records.endNs(op), selection.toNs()));
     }
   }
 
@@ -60,16 +75,6 @@ final class ByDevice implements Resources.Listener {
     Map<Integer, BusyTime> times = new TreeMap<>();
     IntStream.of(devices.keys().toArray()).forEach(at -> times.put(at, devices.get(at).time));
     return times;
-  }
-
-  void add(ThreadRecord work) {
-    if (work instanceof GpuOp op) {
-      Device device = device(op.device().orElse(-1));
-      device.ops++;
-      if (Records.isTimed(op) && Records.occupiesGpu(op)) {
-        addBusy(device, op.beginNs(), Records.endNs(op));
-      }
-    }
   }
 
   private void addBusy(Device device, long beginNs, long endNs) {

@@ -3,9 +3,7 @@ package dev.hiptrace.replay.summary;
 import dev.hiptrace.replay.idle.IdleTime;
 import dev.hiptrace.replay.job.Jvm;
 import dev.hiptrace.replay.measure.BusyTime;
-import dev.hiptrace.trace.ThreadRecord;
 import java.util.Map;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,9 +16,9 @@ final class ByHostStack {
   private long feedersNs;
   private boolean any;
 
-  /** Takes two passes. {@code busy} must have all ops, also those that are not wanted. */
-  void add(Jvm jvm, Map<Integer, BusyTime> busy, Predicate<ThreadRecord> wanted) {
-    IdleTime time = IdleTime.of(jvm, busy, wanted);
+  /** Takes two passes. {@code busy} must have all ops, also those that a filter hides. */
+  void add(Jvm jvm, Map<Integer, BusyTime> busy) {
+    IdleTime time = IdleTime.of(jvm, busy, jvm.selection()::includes);
     idle.add(jvm, time.stacks());
     meanwhile.add(jvm, time.meanwhile());
     locks.add(jvm, time.lockWaits(), time::threadsWaitingAt);

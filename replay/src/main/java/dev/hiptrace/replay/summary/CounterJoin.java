@@ -13,7 +13,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -66,8 +65,10 @@ final class CounterJoin {
     return made;
   }
 
-  /** Call for each JVM after all have been read. An op that is not wanted still disturbs others. */
-  void readOps(Jvm jvm, Predicate<GpuOp> wanted) {
+  /**
+   * Call for each JVM after all have been read. An op that a filter hides still disturbs others.
+   */
+  void readOps(Jvm jvm) {
     if (series.keySet().stream().noneMatch(view -> isVisible(view, jvm))) {
       return;
     }
@@ -77,7 +78,9 @@ final class CounterJoin {
         record -> {
           if (record instanceof GpuOp op && Records.isTimed(op) && movesCounters(op)) {
             KernelCounters kernel =
-                op.kind() == GpuOp.Kind.KERNEL && wanted.test(op) ? kernel(jvm, op, bySite) : null;
+                op.kind() == GpuOp.Kind.KERNEL && jvm.selection().includes(op)
+                    ? kernel(jvm, op, bySite)
+                    : null;
             for (CounterSeries samples :
                 byOrdinal.computeIfAbsent(op.device().orElse(-1), at -> seriesOf(jvm, at))) {
               ran(kernel, samples, jvm.align(op.beginNs()), jvm.align(Records.endNs(op)));

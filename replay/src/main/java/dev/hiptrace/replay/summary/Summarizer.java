@@ -2,13 +2,13 @@ package dev.hiptrace.replay.summary;
 
 import dev.hiptrace.replay.job.Attribution;
 import dev.hiptrace.replay.job.Coverage;
-import dev.hiptrace.replay.job.Filter;
 import dev.hiptrace.replay.job.Gpus;
 import dev.hiptrace.replay.job.Job;
 import dev.hiptrace.replay.job.Jvm;
 import dev.hiptrace.replay.job.Origin;
 import dev.hiptrace.replay.job.ProcessFacts;
 import dev.hiptrace.replay.job.Records;
+import dev.hiptrace.replay.job.Selection;
 import dev.hiptrace.replay.measure.Durations;
 import dev.hiptrace.replay.measure.Occupancy;
 import dev.hiptrace.replay.measure.Resources;
@@ -32,7 +32,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.BiFunction;
-import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -62,7 +61,6 @@ public final class Summarizer {
     void add(ThreadRecord work, long durationNs);
   }
 
-  private final Filter filter;
   private final Durations.Budget budget = new Durations.Budget();
   private final ByPath byPath = new ByPath(budget);
   private final TracerCost tracerCost = new TracerCost();
@@ -80,44 +78,43 @@ public final class Summarizer {
   /** Of the JVM that is being read. */
   private boolean hasHostSamples;
 
-  private Summarizer(Filter filter, Gpus gpus, boolean explainsIdle) {
-    this.filter = filter;
+  private Summarizer(Gpus gpus, boolean explainsIdle) {
     this.explainsIdle = explainsIdle;
     byGpu = new ByGpu(gpus);
     counterJoin = new CounterJoin(gpus);
   }
 
-  public static Summary summarize(Job job, Filter filter) {
-    return summarize(job, filter, MAX_RECORDS_READ_AGAIN);
+  public static Summary summarize(Job job) {
+    return summarize(job, MAX_RECORDS_READ_AGAIN);
   }
 
   /** Leaves out idle time by stack and time on locks if the job has more records than this. */
-  public static Summary summarize(Job job, Filter filter, long maxRecordsReadAgain) {
-    List<Jvm> jvms = filter.select(job);
+  public static Summary summarize(Job job, long maxRecordsReadAgain) {
+    List<Jvm> jvms = job.jvms();
     long records = jvms.stream().mapToLong(jvm -> jvm.trace().approximateRecords()).sum();
-    Summarizer summarizer = new Summarizer(filter, new Gpus(jvms), records < maxRecordsReadAgain);
+    Summarizer summarizer = new Summarizer(new Gpus(jvms), records < maxRecordsReadAgain);
     List<Read> read = new ArrayList<>();
     for (Jvm jvm : jvms.stream().sorted(summarizer.byGpu.readingOrder()).toList()) {
       read.add(summarizer.read(jvm));
     }
     read.sort(Comparator.comparingInt(each -> each.jvm.number()));
-    jvms.forEach(jvm -> summarizer.counterJoin.readOps(jvm, filter.forRecordsOf(jvm)::test));
+    jvms.forEach(summarizer.counterJoin::readOps);
     return summarizer.summary(job, read);
   }
 
   private Read read(Jvm jvm) {
-    Predicate<ThreadRecord> wanted = filter.forRecordsOf(jvm);
-    ByDevice byDevice = new ByDevice(jvm, filter, byGpu);
+    ByDevice byDevice = new ByDevice(jvm, byGpu);
     hasHostSamples = false;
-    Read read = addUp(jvm, wanted, byDevice);
+    Read read = addUp(jvm, byDevice);
     if (hasHostSamples && explainsIdle) {
-      byHostStack.add(jvm, byDevice.timesOfAllOps(), wanted);
+      byHostStack.add(jvm, byDevice.timesOfAllOps());
     }
     samplesLeftOut |= hasHostSamples && !explainsIdle;
     return read;
   }
 
-  private Read addUp(Jvm jvm, Predicate<ThreadRecord> wanted, ByDevice byDevice) {
+  private Read addUp(Jvm jvm, ByDevice byDevice) {
+    Selection selection = jvm.selection();
     Occupancy occupancy = new Occupancy(jvm);
     Resources resources = new Resources(byDevice);
     Attribution attribution = jvm.attribution();
@@ -125,7 +122,6 @@ public final class Summarizer {
       (work, durationNs) -> byPath.add(work, attribution.originOf(work), durationNs, occupancy),
       (work, unused) -> tracerCost.add(work),
       byRange::add,
-      (work, unused) -> byDevice.add(work),
       this::addByName
     };
     List<Unfinished> unfinished = new ArrayList<>();
@@ -133,17 +129,17 @@ public final class Summarizer {
         record -> {
           if (record instanceof ApiCall call) {
             resources.add(call);
-            if (wanted.test(call)) {
+            if (selection.includes(call)) {
               count(call, counters);
             }
           } else if (record instanceof GpuOp op) {
-            byDevice.addWantedOrNot(op);
-            if (Records.isWork(op) && wanted.test(op)) {
+            byDevice.add(op);
+            if (Records.isWork(op) && selection.includes(op)) {
               count(op, counters);
             }
-          } else if (record instanceof TimedRange range && wanted.test(range)) {
+          } else if (record instanceof TimedRange range && selection.includes(range)) {
             byRange.add(range, jvm.trace().startNs(), jvm.trace().endNs());
-          } else if (record instanceof PcSample sample && wanted.test(sample)) {
+          } else if (record instanceof PcSample sample && selection.includes(sample)) {
             add(sample);
           } else if (record instanceof HostSample) {
             hasHostSamples = true;
@@ -165,12 +161,8 @@ public final class Summarizer {
   }
 
   /** A migration has no thread or kernel, so no filter for those keeps it. */
-  private boolean passes(Migration migration, Jvm jvm) {
-    long beginNs = jvm.sinceStart(migration.beginNs());
-    return filter.keepsWholeDevices()
-        && filter.includesDevice(migration.device().orElse(-1))
-        && beginNs >= filter.fromNs()
-        && beginNs < filter.toNs();
+  private static boolean passes(Migration migration, Jvm jvm) {
+    return jvm.filter().keepsWholeDevices() && jvm.selection().includes(migration);
   }
 
   private static void count(ThreadRecord work, Counter[] counters) {

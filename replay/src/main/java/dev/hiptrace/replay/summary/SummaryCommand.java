@@ -1,5 +1,9 @@
 package dev.hiptrace.replay.summary;
 
+import dev.hiptrace.replay.instances.By;
+import dev.hiptrace.replay.instances.InstanceAnalysis;
+import dev.hiptrace.replay.instances.InstanceText;
+import dev.hiptrace.replay.instances.Instances;
 import dev.hiptrace.replay.job.Filter;
 import dev.hiptrace.replay.job.Job;
 import dev.hiptrace.replay.job.TraceFolders;
@@ -24,11 +28,23 @@ import picocli.CommandLine.Option;
       "%nExamples:",
       "  hiptrace summary hiptrace-out",
       "  hiptrace summary --from 2s --kernel 'gemm*' hiptrace-out",
+      "  hiptrace summary --by request hiptrace-out",
       "  hiptrace summary --format json hiptrace-out | jq '.callers[0]'"
     })
 public final class SummaryCommand implements Callable<Integer> {
+  private static final int INSTANCE_ROWS = 10;
+
   @Mixin private Streams streams = new Streams();
   @Mixin private TraceFolders folders = new TraceFolders();
+
+  @Option(
+      names = "--by",
+      paramLabel = "thread|range|id|KEY",
+      converter = By.Converter.class,
+      description =
+          "Time each thread, run of a range, external id or value of a context, and say why the"
+              + " slowest were slow.")
+  private @Nullable By by;
 
   @Option(names = "--format", paramLabel = "FORMAT", description = "text (the default) or json.")
   private Json.Format format = Json.Format.TEXT;
@@ -50,22 +66,45 @@ public final class SummaryCommand implements Callable<Integer> {
     if (top != null && top < 1) {
       throw new Failure(Failure.BAD_USAGE, "--top must be 1 or more");
     }
-    Job job = folders.open(streams);
-    Summary summary =
-        all ? Summarizer.summarize(job, filter, Long.MAX_VALUE) : Summarizer.summarize(job, filter);
+    Job job = folders.open(streams, filter);
+    if (by == null) {
+      printSummary(job);
+    } else {
+      printInstances(job, by);
+    }
+    return 0;
+  }
+
+  private void printSummary(Job job) throws IOException {
+    Summary summary = all ? Summarizer.summarize(job, Long.MAX_VALUE) : Summarizer.summarize(job);
     if (format == Json.Format.JSON) {
       Json.print(summary, streams.out());
     } else {
       streams.out().print(text(summary));
     }
-    if (summary.total().calls() + summary.total().ops() == 0) {
-      streams.out().flush();
-      streams.say(
-          filter.isEmpty()
-              ? "the trace has no GPU calls; 'hiptrace doctor DIR' says why"
-              : "no call or op passes the filters");
+    if (summary.total().calls() + summary.total().ops() == 0
+        && summary.devices().stream().allMatch(device -> device.busyNs() == 0)) {
+      sayEmpty("the trace has no GPU calls; 'hiptrace doctor DIR' says why", "call or op");
     }
-    return 0;
+  }
+
+  private void printInstances(Job job, By sort) throws IOException {
+    int rows = all ? Integer.MAX_VALUE : top == null ? INSTANCE_ROWS : top;
+    Instances instances = InstanceAnalysis.of(job, sort, rows);
+    if (format == Json.Format.JSON) {
+      Json.print(instances, streams.out());
+    } else {
+      int nameLength = all ? Integer.MAX_VALUE : SummaryText.MAX_NAME_LENGTH;
+      InstanceText.print(instances, rows, nameLength, streams.out());
+    }
+    if (instances.time().count() == 0) {
+      sayEmpty("no record of the trace has any " + sort.key(), sort.key());
+    }
+  }
+
+  private void sayEmpty(String withoutFilter, String what) {
+    streams.out().flush();
+    streams.say(filter.isEmpty() ? withoutFilter : "no " + what + " passes the filters");
   }
 
   private String text(Summary summary) {
