@@ -9,6 +9,7 @@ import dev.hiptrace.agent.messages.Notices;
 import dev.hiptrace.agent.options.OptionException;
 import dev.hiptrace.agent.options.Options;
 import dev.hiptrace.agent.probe.ProbeLibrary;
+import dev.hiptrace.agent.session.Session;
 import dev.hiptrace.hooks.HiptraceHooks;
 import dev.hiptrace.instrumentation.MethodPatterns;
 import dev.hiptrace.instrumentation.Transformer;
@@ -87,6 +88,10 @@ public final class Agent implements Transformer.Host {
     }
     if ((attached || options.preload != null) && loadProbe()) {
       requireNonNull(tracer).startEarly();
+      Session session = requireNonNull(tracer).session();
+      if (attached && session != null) {
+        session.noteAttached();
+      }
     }
   }
 

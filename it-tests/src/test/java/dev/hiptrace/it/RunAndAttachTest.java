@@ -57,6 +57,10 @@ class RunAndAttachTest {
     assertThat(Trace.find(out))
         .hasSize(2)
         .allMatch(trace -> trace.process().get("domains").equals("ops"));
+    assertThat(Build.hiptrace("findings", "--latest", out).succeeded().stdout())
+        .as("one JVM came after the other, in one run")
+        .contains("All 2 processes")
+        .doesNotContain("--latest");
   }
 
   @Test

@@ -188,7 +188,9 @@ public final class Trace {
    * {@code agentVersion}, {@code epochOffsetNs}, and the options that narrow a trace: {@code mode},
    * {@code stacks}, {@code domains} and, if it was given, {@code api}. {@code tracedToExit} is
    * there if tracing was on when the JVM exited, and {@code threadsPaused} if single threads were
-   * paused or resumed.
+   * paused or resumed. {@code jvmEvents} says which of the JVM's pauses were recorded, {@code
+   * attached} is there if the agent came into a running JVM, and {@code run} is the same for all
+   * JVMs of one {@code hiptrace run}.
    */
   public Map<String, String> process() {
     return Collections.unmodifiableMap(definitions.process);

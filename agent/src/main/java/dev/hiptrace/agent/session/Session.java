@@ -43,6 +43,8 @@ public final class Session {
     drain = new Drain(probe, Clock.SYSTEM, folder, queues, notices);
     AgentThreads threads = new AgentThreads(jdk, probe);
     pauses = options.jvmEvents.equals("jfr") ? PauseSource.find(notices) : null;
+    boolean lacksJfr = pauses == null && options.jvmEvents.equals("jfr");
+    probe.defineProcess(Arrays.asList("jvmEvents", lacksJfr ? "gc" : options.jvmEvents));
     schedule = new Schedule(probe, Clock.SYSTEM, options);
     if (pauses != null) {
       pauses.start(probe, threads, notices);
@@ -116,6 +118,11 @@ public final class Session {
     if (probe.status(StatusWord.WINDOW_BEGIN_NS) != 0) {
       probe.defineProcess(Arrays.asList("tracedToExit", "true"));
     }
+  }
+
+  /** A reader then knows that the gap before the trace was meant. */
+  public void noteAttached() {
+    probe.defineProcess(Arrays.asList("attached", "true"));
   }
 
   public Path folder() {

@@ -56,6 +56,11 @@ final class TraceFolder {
     if (!options.api.isEmpty()) {
       Collections.addAll(process, "api", String.join(",", options.api));
     }
+    // 'hiptrace run' gives all JVMs of its command one id, by which a reader tells runs apart.
+    String run = System.getenv("HIPTRACE_RUN");
+    if (run != null) {
+      Collections.addAll(process, "run", run);
+    }
     probe.defineProcess(process);
     return folder;
   }
