@@ -268,6 +268,25 @@ class MemoryTest {
   }
 
   @Test
+  void aPoolAndAShortageAreOneEachThoughTheirLinesDifferFromJvmToJvm() throws IOException {
+    for (int pid = 1; pid <= 3; pid++) {
+      String line = "app.Model.forward:" + pid;
+      record(
+          pid,
+          app -> {
+            app.at(app.trace.path(line, TENSOR)).malloc(15 * GIB);
+            refuse(app, "hipMalloc allocate", 2 * GIB);
+          });
+    }
+    assertThat(Output.ok("findings", folder).out().lines())
+        .contains("1 finding.")
+        .filteredOn(line -> line.matches(".*(framework-pool|as a pool does).*"))
+        .singleElement()
+        .asString()
+        .contains("and 2 others");
+  }
+
+  @Test
   void aPoolThatEmptiesItselfAndRetriesHidesTheOwner() throws IOException {
     record(
         1,

@@ -49,6 +49,11 @@ public record Finding(
     return line + " in process " + process + others;
   }
 
+  /** A framework's pool is no fault. */
+  boolean onlyInforms() {
+    return rule.equals(Leftovers.POOL);
+  }
+
   public List<String> relatedLines() {
     return related == null
         ? List.of()

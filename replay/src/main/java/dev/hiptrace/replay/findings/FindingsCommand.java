@@ -75,7 +75,9 @@ public final class FindingsCommand implements Callable<Integer> {
       Json.print(new Answer(job.simulated(), caveats, findings), streams.out());
     } else {
       caveats.forEach(this::print);
-      print(findings, job.jvms().size() > 1);
+      boolean nameProcess = job.jvms().size() > 1;
+      print(findings.stream().filter(one -> !one.onlyInforms()).toList(), nameProcess);
+      findings.stream().filter(Finding::onlyInforms).forEach(one -> inform(one, nameProcess));
     }
     streams.out().flush();
     return gate == null ? 0 : gate.check(findings, streams);
@@ -107,6 +109,13 @@ public final class FindingsCommand implements Callable<Integer> {
       print("");
       print("... and " + Units.count(findings.size() - shown) + " more; --all lists them.");
     }
+  }
+
+  private void inform(Finding note, boolean nameProcess) {
+    print("");
+    print(
+        "Note [%s] at %s: %s %s"
+            .formatted(note.rule(), note.where(nameProcess), note.evidence(), note.advice()));
   }
 
   private void print(String line) {

@@ -63,9 +63,8 @@ final class FindingsGate {
     return reasons.isEmpty() ? 0 : Failure.BAD_TRACE;
   }
 
-  /** A pool only informs. */
   private boolean forbids(Finding finding) {
     return rules.contains(finding.rule())
-        || (rules.contains(RuleNeeds.ANY) && !finding.rule().equals(Leftovers.POOL));
+        || (rules.contains(RuleNeeds.ANY) && !finding.onlyInforms());
   }
 }

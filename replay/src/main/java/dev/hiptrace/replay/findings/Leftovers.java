@@ -14,9 +14,11 @@ import dev.hiptrace.replay.text.Units;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 
 /** Tells what is still held at a trace's end apart: growth, leaks, and a framework's pool. */
@@ -56,8 +58,11 @@ final class Leftovers {
     Function<Resource, Object> lineAndKind =
         one ->
             List.of(lines.computeIfAbsent(one.origin(), jvm.attribution()::lineToFix), one.kind());
+    Set<Object> growing = new HashSet<>();
     for (List<Resource> ofLine : split(own, lineAndKind)) {
-      findGrowth(jvm, ofLine, problems);
+      if (findGrowth(jvm, ofLine, problems)) {
+        growing.add(lineAndKind.apply(ofLine.get(0)));
+      }
     }
     for (List<Resource> ofKind : split(pooled, Resource::kind)) {
       if (findGrowthInPool(jvm, ofKind, lineAndKind, problems)) {
@@ -65,7 +70,9 @@ final class Leftovers {
       }
     }
     if (jvm.coverage().hasAllCallsSince(jvm.trace().endNs())) {
-      byLine(jvm, own).forEach(site -> problems.add(leak(site)));
+      for (Sites.Site<Kind> site : byLine(jvm, own)) {
+        problems.add(leak(site, growing.contains(List.of(site.caller(), site.key()))));
+      }
       pooled.removeIf(one -> one.bytes() == 0);
       if (!pooled.isEmpty()) {
         problems.add(pool(jvm, pooled));
@@ -119,7 +126,7 @@ final class Leftovers {
                 all.bytes() == 0
                     ? Units.decimal(growth.perSecond(all.count()))
                     : Units.bytes(Math.round(growth.perSecond(all.bytes()))));
-    problems.add(
+    Problem problem =
         all.aboutMemory(
                 GROWING,
                 "Ever more " + noun + "s",
@@ -127,7 +134,8 @@ final class Leftovers {
                     + (jvm.attribution().isFrameworks(overdue.get(0).origin()) ? HIDDEN_OWNER : ""),
                 "Release each when its work is done, or bound the cache that keeps them.")
             .inFramework("Close each step's tensors or arrays, and keep none in a growing list.")
-            .with(largest(lines)));
+            .with(largest(lines));
+    problems.add(lines.size() > 1 ? problem.atAnyLine() : problem);
     return true;
   }
 
@@ -147,20 +155,24 @@ final class Leftovers {
             "Kept by a framework",
             "Native code kept " + amounts + ", as a pool does. " + trend + HIDDEN_OWNER,
             lateBytes == 0
-                ? "Nothing, if it fits. The framework's own statistics show what is in use."
-                : "Trace for longer, to see whether it levels off.");
+                ? "That is no fault, if it fits."
+                : "Trace for longer, to see whether it levels off.")
+        .atAnyLine();
   }
 
   private static long bytes(List<Resource> resources) {
     return resources.stream().mapToLong(Resource::bytes).sum();
   }
 
-  private static Problem leak(Sites.Site<Kind> site) {
+  private static Problem leak(Sites.Site<Kind> site, boolean grows) {
     String noun = Text.words(site.key());
     return site.aboutMemory(
         "leaked-" + noun.substring(noun.indexOf(' ') + 1),
         "Leaked " + noun + (site.count() == 1 ? "" : "s"),
-        "Made here and not released before the JVM exited: " + amount(site) + ".",
+        "Made here and not released before the JVM exited: "
+            + amount(site)
+            + "."
+            + (grows ? " This is what its growth left behind." : ""),
         "Release each in a finally block or a close method; the garbage collector does not.");
   }
 

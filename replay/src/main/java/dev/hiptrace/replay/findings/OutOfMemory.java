@@ -109,7 +109,8 @@ final class OutOfMemory {
         worst.kind() == Kind.DEVICE_BUFFER ? "Out of GPU memory" : "Out of pinned memory";
     Problem problem =
         site.aboutMemory(RULE, title, String.join(" ", evidence), advice(neverFits, holders))
-            .with(largest(holders));
+            .with(largest(holders))
+            .atAnyLine();
     return neverFits
         ? problem
         : problem.inFramework(

@@ -20,6 +20,7 @@ final class Problem {
   private @Nullable Long bytes;
   private @Nullable String kernel;
   private boolean startUp;
+  private boolean anyLine;
   private List<Finding.Related> related = List.of();
 
   Problem(Sites.Site<?> site, String rule, String title, String evidence, String advice) {
@@ -60,6 +61,12 @@ final class Problem {
     return this;
   }
 
+  /** For a problem whose line is a matter of chance, and so differs from one JVM to the next. */
+  Problem atAnyLine() {
+    anyLine = true;
+    return this;
+  }
+
   Problem with(List<Finding.Related> lines) {
     related = lines;
     return this;
@@ -71,7 +78,7 @@ final class Problem {
 
   /** The same for one problem in different JVMs. */
   List<Object> identity() {
-    return List.of(rule, site.caller(), site.key(), startUp);
+    return anyLine ? List.of(rule, title) : List.of(rule, site.caller(), site.key(), startUp);
   }
 
   /** Takes its words from the costliest of one problem's instances, and adds up their stakes. */

@@ -81,7 +81,7 @@ final class TinyLaunches implements Rule {
     // A model's operators have one remedy between them.
     List<Line> ofModel = lines.stream().filter(line -> line.calls.isFrameworks()).toList();
     if (!ofModel.isEmpty()) {
-      problems.add(finding(ofModel));
+      problems.add(finding(ofModel).atAnyLine());
     }
     return problems;
   }
