@@ -53,6 +53,7 @@ class GatesTest {
         record(
             "flawed/jvm",
             app -> {
+              app.trace.context("request", "a");
               healthy(app);
               switch (flaw) {
                 case "died" -> app.trace.status(StatusWord.ENDED, 0);
@@ -82,7 +83,7 @@ class GatesTest {
     "10, 25000, 1, '', ''",
     "10, 25000, 1, '--on launches,memory', ''",
     "10, 25000, 1, --on WALL, wall time went from 100 ms to 350 ms (+249.9%)",
-    "10, 25000, 1, '--on gpu,idle', idle time went from 18.0 us to 225 ms",
+    "10, 25000, 1, '--on gpu,idle', idle time went from 18.0 us to 225 ms (12",
     "10, 50, 1, --on idle, ''",
     "20, 0, 1, --on launches, launches went from 10 to 20 (+100.0%)",
     "10, 0, 2, --on memory, peak memory went from 1.00 MiB to 2.00 MiB",
@@ -223,10 +224,17 @@ class GatesTest {
     "died, failed-call, The process died",
     "paused, failed-call, ''",
     "paused, leaked-buffer, tracing was paused",
-    "tracedToExit=false, any, paused or stopped before the JVM exited",
+    "tracedToExit=false, any, does not record the JVM",
     "tracedToExit=false, growing-memory, ''",
     "unreported, idle-host, never reported completion",
     "none, lock-wait, no samples",
+    "LEFT_OUT_SAMPLES, lock-wait, samples of host threads",
+    "LEFT_OUT_CONTEXTS, any, ''",
+    "LEFT_OUT_CONTEXTS, any --context request=a, contexts left out",
+    "LEFT_OUT_HAND_OVERS, any --context request=a, contexts not handed",
+    "LEFT_OUT_NESTINGS, any --range main, ranges left out",
+    "LEFT_OUT_PATHS, any --range main, paths left out",
+    "LEFT_OUT_NAMES, any --kernel step, names of kernels",
     "jvmEvents=off, idle-gc, GC pauses were not recorded",
     "none, idle-safepoint, jvmEvents=jfr",
     "jvmEvents=jfr, idle-safepoint, ''",

@@ -33,6 +33,7 @@ public final class ReplayBenchmark {
       List.of(
           "summary TRACE",
           "findings TRACE",
+          "memory TRACE",
           "report --output OUT TRACE",
           "diff TRACE TRACE",
           "doctor TRACE",

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.hiptrace.Hiptrace;
 import dev.hiptrace.it.harness.App;
 import dev.hiptrace.it.harness.Build;
 import dev.hiptrace.it.harness.Running;
@@ -17,7 +18,7 @@ import org.assertj.core.groups.Tuple;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** {@code hiptrace memory} on a JVM that is attached to, runs out of memory, and is killed. */
+/** The holders and the gate, on a JVM that is attached to, runs out of memory, and is killed. */
 class MemoryCommandTest {
   @TempDir Path folder;
 
@@ -33,6 +34,7 @@ class MemoryCommandTest {
       long scratch = Hip.create("hipMalloc", 32 * MIB); // scratch
       Hip.status("hipMalloc", Arena.global().allocate(Long.BYTES).address(), Long.MAX_VALUE / 2);
       Hip.call("hipFree", scratch);
+      Hiptrace.flush();
       System.out.println("served");
       System.in.readAllBytes();
     }
@@ -42,6 +44,10 @@ class MemoryCommandTest {
     String json =
         Build.hiptrace("memory", "--at", moment, "--format", "json", folder).succeeded().stdout();
     return new ObjectMapper().readTree(json).at("/processes/0");
+  }
+
+  private int gate(String rules) {
+    return Build.hiptrace("findings", "--fail-on", rules, folder).exitCode();
   }
 
   private static Tuple holder(String mark, long count, long bytes) {
@@ -73,6 +79,10 @@ class MemoryCommandTest {
       assertHolders(now, cache, event);
       assertThat(now.get("when").asText()).startsWith("Now");
       assertThat(now.get("complete").asBoolean()).as("the first buffer was not seen").isFalse();
+      assertThat(gate("out-of-memory")).isOne();
+      assertThat(gate("failed-call,growing-memory")).as("the gap was meant").isZero();
+      assertThat(gate("leaked-buffer")).as("it has not exited").isEqualTo(3);
+      assertThat(gate("idle-safepoint")).as("it has no flight recorder").isEqualTo(3);
 
       ProcessHandle process = ProcessHandle.of(server.pid()).orElseThrow();
       process.destroyForcibly();

@@ -6,6 +6,7 @@ import dev.hiptrace.replay.text.KernelLabels;
 import dev.hiptrace.replay.text.Table;
 import dev.hiptrace.replay.text.Table.Cell;
 import dev.hiptrace.replay.text.Text;
+import dev.hiptrace.replay.text.Units;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,6 +23,9 @@ record ComparisonText(Comparison comparison, boolean all) {
   private static final int MAX_ROWS = 15;
   private static final int MAX_NAME_LENGTH = 72;
   private static final String HEADINGS = "GPU time A, GPU time B, change, ops A, ops B, ";
+
+  /** From here on, a factor is easier to read than a percentage. */
+  private static final int MIN_FACTOR = 100;
 
   void print(PrintWriter out) {
     comparison.caveats().forEach(caveat -> out.println(Text.printable(caveat)));
@@ -85,8 +89,11 @@ record ComparisonText(Comparison comparison, boolean all) {
 
   static Cell change(long before, long after) {
     Double percent = Comparison.percent(before, after);
-    return percent == null
-        ? new Cell(after > 0 ? "new" : "-", 0)
+    if (percent == null) {
+      return new Cell(after > 0 ? "new" : "-", 0);
+    }
+    return after / before >= MIN_FACTOR
+        ? new Cell(Units.count(after / before) + "x", percent)
         : new Cell(String.format(Locale.ROOT, "%+.1f%%", percent), percent);
   }
 }

@@ -188,11 +188,15 @@ public final class Coverage {
     return switch (trace.state()) {
       case RUNNING -> Optional.of("the process is still running");
       case DIED -> Optional.of("the process died");
-      case FINISHED ->
-          lastsUntilExit()
-              ? Optional.empty()
-              : Optional.of("tracing was paused or stopped before the JVM exited");
+      case FINISHED -> lastsUntilExit() ? Optional.empty() : Optional.of(whyFinishedEarly());
     };
+  }
+
+  private String whyFinishedEarly() {
+    // 'attach stop' leaves such a trace, and so did an exit before the agent noted it.
+    return lastOnNs() >= trace.endNs() && !hasLost(Lost.Cause.CUT_SHORT)
+        ? "the trace does not record the JVM's exit"
+        : "tracing ended before the JVM exited";
   }
 
   /** Whether tracing was on when the process exited or died, or is on now. */

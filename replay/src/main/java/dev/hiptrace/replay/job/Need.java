@@ -47,7 +47,7 @@ public enum Need {
         jvm.trace().state() == Trace.State.DIED && !reachesTo(jvm)
             ? Stream.of("The process died.")
             : Stream.empty();
-    List<String> basic = Stream.concat(losses, death).toList();
+    List<String> basic = Stream.of(losses, death, leftOut(jvm, needs)).flatMap(one -> one).toList();
     // The other reasons would only be these ones' effects.
     return basic.isEmpty()
         ? needs.stream()
@@ -69,6 +69,26 @@ public enum Need {
       case BEFORE_HOOK ->
           needs.contains(START) || (!jvm.coverage().isAttached() && fromNs < jvm.firstCallNs());
     };
+  }
+
+  /** The agent's notices of full tables, where a filter or a rule would miss what was left out. */
+  private static Stream<String> leftOut(Jvm jvm, Collection<Need> needs) {
+    Filter filter = jvm.filter();
+    List<String> phrases = new ArrayList<>();
+    if (!filter.tags.isEmpty()) {
+      phrases.addAll(List.of("contexts left out", "contexts not handed"));
+    }
+    if (!filter.ranges.isEmpty()) {
+      phrases.addAll(List.of("ranges left out", "paths left out"));
+    }
+    if (filter.namesKernels()) {
+      phrases.add("names of kernels");
+    }
+    if (needs.contains(SAMPLES)) {
+      phrases.add("samples of host threads left out");
+    }
+    return jvm.coverage().notices().stream()
+        .filter(notice -> phrases.stream().anyMatch(notice::contains));
   }
 
   /** Whether tracing went on until {@code --to}, so that what came later does not matter. */

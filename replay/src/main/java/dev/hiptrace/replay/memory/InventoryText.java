@@ -21,6 +21,7 @@ record InventoryText(Inventory inventory, int maxRows, int maxNameLength) {
     Long timeNs = inventory.timeNs();
     if (timeNs == null) {
       out.println(inventory.when());
+      inventory.notes().forEach(out::println);
       return;
     }
     out.println(Text.printable(inventory.when() + ", it held " + totals() + "."));

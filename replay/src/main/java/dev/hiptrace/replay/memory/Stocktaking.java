@@ -16,6 +16,7 @@ import dev.hiptrace.trace.ApiCall;
 import dev.hiptrace.trace.Frame;
 import dev.hiptrace.trace.JavaPath;
 import dev.hiptrace.trace.Trace;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -160,7 +161,15 @@ final class Stocktaking implements Resources.Listener {
         bytes(lines.stream(), Kind.PINNED_BUFFER),
         lines.stream().map(this::row).toList(),
         devices.entrySet().stream().map(one -> row(one.getKey(), one.getValue(), lines)).toList(),
-        whyNot == null ? holders.doubts() : List.of());
+        notes(holders, whyNot == null));
+  }
+
+  private List<String> notes(Holders holders, boolean hasMoment) {
+    List<String> notes = new ArrayList<>(hasMoment ? holders.doubts() : List.of());
+    if (jvm.trace().state() == Trace.State.RUNNING) {
+      notes.add("The calls of the last second or two may not have reached the trace yet.");
+    }
+    return notes;
   }
 
   private @Nullable String whyNoMoment(long timeNs) {
