@@ -5,6 +5,7 @@ import static dev.hiptrace.replay.Recording.US;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.hiptrace.trace.Direction;
+import dev.hiptrace.trace.HostSample;
 import dev.hiptrace.trace.encoding.Flag;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
@@ -19,19 +20,25 @@ import java.util.stream.Stream;
 /**
  * Runs each command on a made-up trace, in a JVM of its own with one core and a 512 MB heap. Times
  * include the JVM's start. Arguments: a scratch folder, the millions of records, and optionally the
- * commands to run.
+ * commands to run. {@code -Dcounters=true} adds samples of the GPUs' counters.
  */
 public final class ReplayBenchmark {
   private static final int PATHS = 500;
   private static final int THREADS = 8;
   private static final int LAUNCHES_PER_STEP = 20;
 
-  /** The launches and two copies with their ops, an allocation, a free, a sync and a range. */
-  private static final int RECORDS_PER_STEP = 2 * (LAUNCHES_PER_STEP + 2) + 4;
+  /**
+   * The launches and two copies with their ops, an allocation, a free, a sync, a range, the span of
+   * a context and a sample.
+   */
+  private static final int RECORDS_PER_STEP = 2 * (LAUNCHES_PER_STEP + 2) + 6;
 
   private static final List<String> COMMANDS =
       List.of(
           "summary TRACE",
+          "summary --all TRACE",
+          "summary --by request TRACE",
+          "summary --by range TRACE",
           "findings TRACE",
           "memory TRACE",
           "report --output OUT TRACE",
@@ -84,6 +91,7 @@ public final class ReplayBenchmark {
         int thread = (int) (step % THREADS);
         long beginNs = app.now();
         app.thread(thread + 1, "worker-" + thread).stream(thread).device(thread % 2);
+        app.trace.context("request", "r" + step);
         app.externalId(step).inRanges("request").at(paths[0]);
         long buffer = app.malloc(MIB * (1 + random.nextInt(64)));
         app.at(paths[1]).copy(Direction.HOST_TO_DEVICE, MIB, Flag.PINNED, true);
@@ -95,7 +103,13 @@ public final class ReplayBenchmark {
         app.at(paths[2]).copy(Direction.DEVICE_TO_HOST, MIB, Flag.PAGEABLE, false);
         app.at(paths[3]).sync();
         app.at(paths[4]).free(buffer);
+        app.at(paths[random.nextInt(PATHS)]).spend(HostSample.State.RUNNING, 100 * US);
         app.inRanges().range("request", beginNs);
+        app.trace.span(app.fields(beginNs, app.now() - beginNs));
+        app.trace.context();
+        if (Boolean.getBoolean("counters")) {
+          app.counters(beginNs, app.now(), 100, 50, 10, 0, 40, 40);
+        }
       }
     }
   }
