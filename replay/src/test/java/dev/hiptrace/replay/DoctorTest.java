@@ -31,6 +31,14 @@ class DoctorTest {
   }
 
   @Test
+  void blamesNothingForWhatAFilterLeftOut() throws IOException {
+    new Recording(folder).close();
+    assertThat(Output.ok("doctor", "--latest", "--thread", "worker", folder).out())
+        .contains("that pass the filter", "--thread worker")
+        .doesNotContain("problem");
+  }
+
+  @Test
   void namesTheJdkAndAMissingAgent() {
     assertThat(Output.ok("doctor").out())
         .contains("Java " + Runtime.version())

@@ -1,12 +1,14 @@
 package dev.hiptrace.replay.doctor;
 
-import dev.hiptrace.replay.job.CallerOptions;
+import dev.hiptrace.replay.job.Filter;
+import dev.hiptrace.replay.job.ReadingOptions;
 import dev.hiptrace.replay.terminal.Streams;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -15,6 +17,7 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "doctor",
     description = "Checks this machine, or says why a trace is empty.",
+    abbreviateSynopsis = true,
     footer = {"%nExamples:", "  hiptrace doctor", "  hiptrace doctor hiptrace-out"})
 public final class DoctorCommand implements Callable<Integer> {
   @Mixin private Streams streams = new Streams();
@@ -22,7 +25,10 @@ public final class DoctorCommand implements Callable<Integer> {
   @Parameters(paramLabel = "DIR", description = "Trace folders to check in place of this machine.")
   private List<Path> folders = new ArrayList<>();
 
-  @Mixin private CallerOptions callers = new CallerOptions();
+  @Mixin private ReadingOptions options = new ReadingOptions();
+
+  @ArgGroup(validate = false, heading = "Filters:%n")
+  private Filter filter = new Filter();
 
   @Override
   public Integer call() throws IOException {
@@ -32,7 +38,7 @@ public final class DoctorCommand implements Callable<Integer> {
     }
     for (Path folder : folders) {
       FileSystemCheck.run(folder, list);
-      new TraceChecks(list).run(folder, callers, streams);
+      new TraceChecks(list).run(folder, options, filter, streams);
     }
     return 0;
   }

@@ -1,10 +1,11 @@
 package dev.hiptrace.replay.doctor;
 
-import dev.hiptrace.replay.job.CallerOptions;
 import dev.hiptrace.replay.job.Coverage;
+import dev.hiptrace.replay.job.Filter;
 import dev.hiptrace.replay.job.Job;
 import dev.hiptrace.replay.job.Jvm;
 import dev.hiptrace.replay.job.ProcessFacts;
+import dev.hiptrace.replay.job.ReadingOptions;
 import dev.hiptrace.replay.terminal.Failure;
 import dev.hiptrace.replay.terminal.Streams;
 import dev.hiptrace.replay.text.Units;
@@ -27,7 +28,7 @@ final class TraceChecks {
     this.list = list;
   }
 
-  void run(Path folder, CallerOptions callers, Streams streams) {
+  void run(Path folder, ReadingOptions options, Filter filter, Streams streams) {
     List<IOException> failures = new ArrayList<>();
     List<Trace> traces = Trace.find(folder, failures::add);
     if (Files.exists(folder)) {
@@ -40,7 +41,7 @@ final class TraceChecks {
               + " and loads HIP or CUDA. Its stderr says where the trace is, or why tracing is off.");
       return;
     }
-    Job job = Job.open(traces.stream().map(Trace::folder).toList(), callers, streams);
+    Job job = Job.open(traces.stream().map(Trace::folder).toList(), options, filter, streams);
     job.jvms().forEach(this::check);
     job.caveats().forEach(list::note);
   }
@@ -48,7 +49,7 @@ final class TraceChecks {
   private void check(Jvm jvm) {
     calls = 0;
     ops = 0;
-    jvm.read(
+    jvm.readSelected(
         record -> {
           calls += record instanceof ApiCall ? 1 : 0;
           ops += record instanceof GpuOp ? 1 : 0;
@@ -62,6 +63,8 @@ final class TraceChecks {
             + Units.count(ops, "GPU op");
     if (calls > 0 && ops > 0) {
       list.ok(content);
+    } else if (!jvm.filter().isEmpty()) {
+      list.note(content + " that pass the filter; without it, doctor says if any are missing");
     } else {
       list.problem(content, reason(jvm));
     }

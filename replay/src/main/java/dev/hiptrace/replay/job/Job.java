@@ -63,11 +63,6 @@ public final class Job {
     }
   }
 
-  /** Opens all of the folders' traces, with no filter. */
-  public static Job open(List<Path> folders, CallerOptions callers, Streams streams) {
-    return open(folders, new ReadingOptions(callers), new Filter(), streams);
-  }
-
   /** Warns of traces that cannot be read, and fails if none can. */
   public static Job open(
       List<Path> folders, ReadingOptions options, Filter filter, Streams streams) {

@@ -8,15 +8,7 @@ public final class ReadingOptions {
   @Option(names = "--latest", description = "Only the newest run, if the folder holds several.")
   private boolean latest;
 
-  @Mixin private CallerOptions callers;
-
-  public ReadingOptions() {
-    this(new CallerOptions());
-  }
-
-  ReadingOptions(CallerOptions callers) {
-    this.callers = callers;
-  }
+  @Mixin private CallerOptions callers = new CallerOptions();
 
   boolean latest() {
     return latest;
