@@ -246,16 +246,24 @@ class InstancesTest {
         for (int layer = 1; layer <= 2; layer++) {
           long beginNs = app.now();
           infer(app.mainThread(), MS);
+          long workerNs = app.now();
           infer(app.worker("autograd"), layer * 10 * MS);
+          app.range("aten::mm, op_id = " + step, workerNs);
           app.mainThread().range("layer " + layer, beginNs);
         }
+        app.range("forward", stepNs);
+        app.pass(US);
         app.range("step", stepNs);
       }
     }
     JsonNode ranges = by("range");
 
     assertThat(ranges.get("kinds").findValuesAsText("name"))
-        .containsExactly("step", "layer 2", "layer 1");
+        .containsExactly("step", "forward", "aten::mm", "layer 2", "layer 1");
+    // A range that fills a listed one would only repeat it.
+    assertThat(ranges.get("slowest").findValuesAsText("name"))
+        .startsWith("step", "step", "step", "layer 2", "layer 2", "layer 2", "aten::mm");
+    assertParts(ranges.at("/slowest/6/parts"), 20, 0, 0, 0, 0, 0);
     assertParts(ranges.at("/slowest/0/parts"), 32, 0, 0, 0, 0, 0);
     assertParts(ranges.at("/slowest/3/parts"), 21, 0, 0, 0, 0, 0);
   }
@@ -274,6 +282,7 @@ class InstancesTest {
 
     assertThat(slowest.get("name").asText()).isEqualTo("app.Server.serve");
     assertThat(slowest.get("beginNs").asLong()).isZero();
+    assertThat(slowest.has("usual")).isFalse();
     assertParts(slowest.get("parts"), 10, 0, 0, 0, 0, 0);
   }
 

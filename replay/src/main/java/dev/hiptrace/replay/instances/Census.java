@@ -12,6 +12,7 @@ import dev.hiptrace.trace.HostSample;
 import dev.hiptrace.trace.ThreadRecord;
 import dev.hiptrace.trace.TimedRange;
 import dev.hiptrace.trace.UnfinishedCall;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -33,8 +34,11 @@ final class Census {
   private static final int MAX_OPEN = 200_000;
   private static final int MAX_KEYS = 20;
 
+  /** One delay makes all the ranges around it slow, and only the outermost is listed. */
+  private static final int CANDIDATES_PER_ROW = 16;
+
   /** Of equally slow instances, the earlier stays. */
-  static final Comparator<Instance> QUICKEST_FIRST =
+  private static final Comparator<Instance> QUICKEST_FIRST =
       Comparator.comparingLong(Instance::durationNs)
           .thenComparingLong(instance -> -instance.jvm.align(instance.beginNs));
 
@@ -144,10 +148,11 @@ final class Census {
     if (by.isTag()) {
       values.add(instance);
     }
-    if (slowest.size() < maxSlowest || QUICKEST_FIRST.compare(instance, slowest.element()) > 0) {
+    int candidates = CANDIDATES_PER_ROW * maxSlowest;
+    if (slowest.size() < candidates || QUICKEST_FIRST.compare(instance, slowest.element()) > 0) {
       slowest.add(instance);
     }
-    if (slowest.size() > maxSlowest) {
+    if (slowest.size() > candidates) {
       slowest.remove();
     }
   }
@@ -161,6 +166,12 @@ final class Census {
   }
 
   List<Instance> slowest() {
-    return slowest.stream().sorted(QUICKEST_FIRST.reversed()).toList();
+    List<Instance> listed = new ArrayList<>();
+    for (Instance next : slowest.stream().sorted(QUICKEST_FIRST.reversed()).toList()) {
+      if (listed.size() < maxSlowest && listed.stream().noneMatch(one -> one.isFilledBy(next))) {
+        listed.add(next);
+      }
+    }
+    return listed;
   }
 }

@@ -19,6 +19,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -86,7 +87,8 @@ final class Clues {
    *
    * @param excessNs by how much the part is longer than theirs
    */
-  Instances.Reason explain(Part part, long excessNs, List<Clues> usual, KernelLabels labels) {
+  Optional<Instances.Reason> explain(
+      Part part, long excessNs, List<Clues> usual, KernelLabels labels) {
     // A thread that waits for another of the same instance is not what holds it up.
     Comparator<Suspect> likeliestFirst =
         Comparator.comparing((Suspect suspect) -> suspect.what.equals(Activities.WAITING))
@@ -97,16 +99,16 @@ final class Clues {
         .map(suspect -> suspect.withNs(suspect.ns - Kind.median(usual, of -> of.ns(part, suspect))))
         .filter(suspect -> (double) suspect.ns >= minNs)
         .min(likeliestFirst)
-        .map(suspect -> new Instances.Reason(part, words(part, suspect, labels), suspect.line))
-        .orElseGet(() -> new Instances.Reason(part, whyNoSuspect(part, excessNs), null));
+        .map(suspect -> new Instances.Reason(part, words(part, suspect, labels), suspect.line));
   }
 
   private static String words(Part part, Suspect suspect, KernelLabels labels) {
     return part == Part.GPU ? labels.of(suspect.what) : suspect.what;
   }
 
-  private @Nullable String whyNoSuspect(Part part, long ns) {
-    return part == Part.HOST && seenOnHostNs < ns / 2 ? "not sampled, so it may be a lock" : null;
+  /** The time that samples and calls show of host code. */
+  long seenOnHostNs() {
+    return seenOnHostNs;
   }
 
   private long ns(Part part, Suspect like) {

@@ -8,6 +8,8 @@ import dev.hiptrace.trace.UnfinishedCall;
 
 /** One request, task, thread or run of a range in one JVM. Times are on its trace's clock. */
 final class Instance {
+  private static final double NEARLY_ALL = 0.95;
+
   final Jvm jvm;
 
   /** See {@link By#tieOf}. */
@@ -34,6 +36,15 @@ final class Instance {
 
   long durationNs() {
     return Math.max(0, endNs - beginNs);
+  }
+
+  /** Whether another is nested in this one, and takes nearly all of its time. */
+  boolean isFilledBy(Instance inner) {
+    return jvm.equals(inner.jvm)
+        && tie.equals(inner.tie)
+        && beginNs <= inner.beginNs
+        && inner.endNs <= endNs
+        && (double) inner.durationNs() >= NEARLY_ALL * (double) durationNs();
   }
 
   /** When the record's thread made it; for an op, that is the time of its launch. */

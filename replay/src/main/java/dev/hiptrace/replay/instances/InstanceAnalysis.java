@@ -8,6 +8,7 @@ import dev.hiptrace.replay.job.Job;
 import dev.hiptrace.replay.job.Jvm;
 import dev.hiptrace.replay.terminal.Failure;
 import dev.hiptrace.replay.text.KernelLabels;
+import dev.hiptrace.replay.text.RangeNames;
 import dev.hiptrace.replay.text.Units;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -134,7 +135,7 @@ public final class InstanceAnalysis {
     Map<Part, Long> usual = usualNs(census.kindOf(instance));
     boolean sampled = census.sampled.contains(instance.jvm);
     return new Instances.Slow(
-        instance.name,
+        RangeNames.isOperator(instance.name) ? RangeNames.stem(instance.name) : instance.name,
         instance.jvm.label(),
         by.isTag() ? null : (Long) instance.tie,
         instance.jvm.sinceStart(instance.beginNs),
@@ -142,7 +143,7 @@ public final class InstanceAnalysis {
         split.ops,
         split.opsNs,
         parts(own, sampled),
-        parts(usual, sampled),
+        census.kindOf(instance).count() > 1 ? parts(usual, sampled) : null,
         reason(split, own, usual, labels),
         filter(instance));
   }
@@ -176,7 +177,16 @@ public final class InstanceAnalysis {
             .filter(unused -> isUnusual)
             .map(example -> requireNonNull(splits.get(example)).clues)
             .toList();
-    return split.clues.explain(worst.getKey(), worst.getValue(), ofUsual, labels);
+    boolean isUnseen =
+        worst.getKey() == Part.HOST
+            && census.sampled.contains(instance.jvm)
+            && split.clues.seenOnHostNs() < worst.getValue() / 2;
+    return split
+        .clues
+        .explain(worst.getKey(), worst.getValue(), ofUsual, labels)
+        .orElse(
+            new Instances.Reason(
+                worst.getKey(), isUnseen ? "not sampled, so it may be a lock" : null, null));
   }
 
   private static Instances.Parts parts(Map<Part, Long> ns, boolean sampled) {

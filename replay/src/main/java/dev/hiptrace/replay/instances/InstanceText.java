@@ -133,7 +133,7 @@ public final class InstanceText {
 
   private List<String> notes(Instances.Slow first, boolean between) {
     List<String> notes = new ArrayList<>();
-    if (instances.time().count() > 1) {
+    if (first.usual() != null) {
       notes.add("The usual one of the first row's kind has " + usual(first.usual()) + ".");
     }
     if (between) {

@@ -37,7 +37,7 @@ public record Instances(
    *
    * @param threadId null for a context or id
    * @param beginNs since the job's start
-   * @param usual the median of each part among a few instances of its kind
+   * @param usual the median of each part among a few instances of its kind, if there are others
    * @param filter the options that narrow a command to it
    */
   public record Slow(
@@ -49,7 +49,7 @@ public record Instances(
       long ops,
       long opsNs,
       Parts parts,
-      Parts usual,
+      @Nullable Parts usual,
       Reason reason,
       List<String> filter) {}
 

@@ -56,21 +56,28 @@ final class SplitPass {
    * Filters choose instances. To leave out some of an instance's records would split it wrongly.
    */
   void read(Jvm jvm) {
-    long startNs = jvm.trace().startNs();
     jvm.read(
         record -> {
           if (record instanceof ThreadRecord caused && Records.isTimed(caused)) {
-            NavigableMap<Long, List<Split>> steps = byTie.get(tieOf(caused));
-            if (steps != null) {
-              long timeNs = Math.max(startNs, Instance.causedNs(caused));
-              boolean isSpan = record instanceof ContextSpan;
-              (isSpan && by.isTag() ? overlapping(steps, caused) : underWay(steps, timeNs))
-                  .forEach(split -> split.add(caused));
+            hand(jvm, caused, by.tieOf(caused));
+            if (owners != null && caused.forWaitingThread()) {
+              long owner = owners.threadOf(Origin.ofCall(caused), caused.threadId());
+              hand(jvm, caused, owner == caused.threadId() ? null : Long.valueOf(owner));
             }
           } else if (record instanceof JvmPause pause && pause.cause() == JvmPause.Cause.GC) {
             splits.forEach(split -> split.add(pause));
           }
         });
+  }
+
+  private void hand(Jvm jvm, ThreadRecord record, @Nullable Object tie) {
+    NavigableMap<Long, List<Split>> steps = byTie.get(tie);
+    if (steps != null) {
+      long timeNs = Math.max(jvm.trace().startNs(), Instance.causedNs(record));
+      boolean isSpan = record instanceof ContextSpan && by.isTag();
+      (isSpan ? overlapping(steps, record) : underWay(steps, timeNs))
+          .forEach(split -> split.add(record));
+    }
   }
 
   /** A span begins before its instance if a filter has hidden it from the first pass. */
@@ -79,11 +86,5 @@ final class SplitPass {
     Set<Split> found = new HashSet<>(underWay(steps, span.beginNs()));
     steps.subMap(span.beginNs(), Records.endNs(span)).values().forEach(found::addAll);
     return found;
-  }
-
-  private @Nullable Object tieOf(ThreadRecord record) {
-    return owners != null && record.forWaitingThread()
-        ? Long.valueOf(owners.threadOf(Origin.ofCall(record), record.threadId()))
-        : by.tieOf(record);
   }
 }
