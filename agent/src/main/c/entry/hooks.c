@@ -11,6 +11,7 @@
 #include "entry/tag_hooks.h"
 #include "hip/calls.h"
 #include "hip/library.h"
+#include "jvm/feeders.h"
 #include "jvm/frames.h"
 #include "jvm/java_threads.h"
 #include "jvm/jvm.h"
@@ -95,6 +96,8 @@ static void discover(JNIEnv* jni, jclass hooks) { backends_discover(jni); }
 static jlong chain_address(JNIEnv* jni, jclass hooks) {
   static AppThread unused;
   AppThread* thread = java_thread(jni);
+  /* A thread asks once, at its first scope, context or id. */
+  if (thread && !thread->feeder && tracing == TRACING_ON) thread->feeder = feeders_expect_current(jni);
   return (jlong) & (thread ? thread : &unused)->chain;
 }
 

@@ -5,10 +5,15 @@
 #include "jvm/jvm.h"
 #include "store/status.h"
 
+/* The rest of the table is kept for threads that do call. */
+enum { MAX_LISTED_TO_EXPECT = MAX_FEEDERS / 4 };
+
+static const uint64_t EXPECTED_FOR_NS = 10 * NS_PER_S;
+
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static Feeder feeders[MAX_FEEDERS], unlisted;
 static Feeder* free_places;
-static atomic_size_t extent;
+static atomic_size_t extent, listed;
 static bool has_adopted;
 static _Atomic uint64_t last_call_of_ended_ns;
 
@@ -23,9 +28,15 @@ static Feeder* find(uint64_t id) {
   return NULL;
 }
 
+uint64_t feeder_active_ns(const Feeder* feeder, uint64_t time_ns) {
+  const uint64_t call_ns = feeder->last_call_ns, expected_ns = feeder->expected_ns;
+  if (call_ns) return call_ns;
+  return time_ns < expected_ns + EXPECTED_FOR_NS ? expected_ns : 0;
+}
+
 bool feeders_include(uint64_t id) {
   const Feeder* feeder = find(id);
-  return feeder && feeder->last_call_ns;
+  return feeder && feeder_active_ns(feeder, now_ns());
 }
 
 /* With the lock held. */
@@ -39,6 +50,7 @@ static Feeder* take_place(uint64_t id, jweak thread, bool is_adopted) {
     status_left_out(STATUS_LEFT_OUT_SAMPLES);
     return &unlisted;
   }
+  listed++;
   feeder->id = id;
   feeder->thread = thread;
   feeder->is_adopted = is_adopted;
@@ -75,6 +87,12 @@ FEW_CALLS Feeder* feeders_add_current(JNIEnv* jni) {
   return feeder;
 }
 
+Feeder* feeders_expect_current(JNIEnv* jni) {
+  Feeder* feeder = extent && listed < MAX_LISTED_TO_EXPECT ? feeders_add_current(jni) : NULL;
+  if (feeder) feeder->expected_ns = now_ns();
+  return feeder;
+}
+
 Feeder* feeders_adopt(JNIEnv* jni, jthread thread) { return add(jni, thread, true); }
 
 bool feeder_hold(Feeder* feeder) {
@@ -89,7 +107,8 @@ void feeder_release(JNIEnv* jni, Feeder* feeder) {
   (*jni)->DeleteWeakGlobalRef(jni, feeder->thread);
   pthread_mutex_lock(&lock);
   last_call_of_ended_ns = MAX(last_call_of_ended_ns, feeder->last_call_ns);
-  feeder->last_call_ns = feeder->id = 0;
+  feeder->last_call_ns = feeder->expected_ns = feeder->id = 0;
+  listed--;
   feeder->next_free = free_places;
   free_places = feeder;
   pthread_mutex_unlock(&lock);

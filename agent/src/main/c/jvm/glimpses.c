@@ -5,6 +5,7 @@
 #include "jvm/jvm.h"
 #include "jvm/text.h"
 #include "store/definitions.h"
+#include "store/notices.h"
 
 enum {
   /* From this release on, a walk stops only the thread that is walked. */
@@ -26,6 +27,7 @@ static WalkCache cache;
 static jfieldID blocker_field;
 static jmethodID virtual_sleep;
 static uint64_t stall_ns;
+static bool has_stopped_for_virtual;
 
 void glimpses_connect(JNIEnv* jni) {
   cache.is_for_samples = true;
@@ -99,8 +101,15 @@ static jint walk(jthread thread, bool is_off_its_carrier) {
   jint frames;
   if ((*jvmti)->GetStackTrace(jvmti, thread, 0, COUNT_OF(cache.walked), cache.walked, &frames)) frames = 0;
   const uint64_t walk_ns = now_ns() - begin_ns;
-  const bool stopped_all =
-      glimpses_stop_all_threads() || (is_off_its_carrier && jvm_release < FIRST_JDK_WITH_VIRTUAL_HANDSHAKES);
+  const bool stopped_for_virtual = is_off_its_carrier && jvm_release < FIRST_JDK_WITH_VIRTUAL_HANDSHAKES;
+  const bool stopped_all = glimpses_stop_all_threads() || stopped_for_virtual;
+  if (stopped_for_virtual && !has_stopped_for_virtual) {
+    has_stopped_for_virtual = true;
+    notice(
+        "JDK %d stops all threads to take a sample of a virtual one that waits, so it is sampled less often than JDK "
+        "%d and later",
+        jvm_release, FIRST_JDK_WITH_VIRTUAL_HANDSHAKES);
+  }
   stall_ns += stopped_all ? walk_ns : MIN(walk_ns, MAX_HANDSHAKE_NS + (uint64_t)frames * MAX_HANDSHAKE_NS_PER_FRAME);
   return frames;
 }

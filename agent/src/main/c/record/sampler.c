@@ -26,8 +26,17 @@ void sampler_switch(bool on) { is_switched_off = !on; }
 void sampler_stop(void) { is_stopped = true; }
 
 /* The JVM stops a running thread with the signal that a compiler may have taken over. */
+static bool waits_for_compiler(void) {
+  /* A compiler's first run takes a second or two, and is not worth a word. */
+  enum { NOTABLE_POLLS = 1500 };
+  static uint64_t polls;
+  if (!compiler_has_signal()) return false;
+  if (++polls == NOTABLE_POLLS) notice("no samples were taken while LLVM handled SIGSEGV, for 30 seconds or more");
+  return true;
+}
+
 static bool may_sample(void) {
-  return tracing == TRACING_ON && !is_switched_off && !stacks_are_changing() && !compiler_has_signal();
+  return tracing == TRACING_ON && !is_switched_off && !stacks_are_changing() && !waits_for_compiler();
 }
 
 /* Returns how long to wait for the next. */

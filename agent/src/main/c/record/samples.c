@@ -25,6 +25,9 @@ static const uint64_t CENSUS_KEPT_NS = 10 * NS_PER_S;
 /* What was last seen of a feeder. */
 typedef struct {
   uint64_t id, seen_ns;
+  /* When its place last had a turn. A thread that ends between two turns is missed, and one that is found makes up for
+   * that by standing for the whole time since. */
+  uint64_t turn_ns;
   /* A platform thread that has used no CPU since is still where it was. Zero if that cannot be told. */
   uint64_t cpu_ns;
   Glimpse glimpse;
@@ -96,20 +99,23 @@ static void look_at_feeder(JNIEnv* jni, Feeder* feeder, Trail* trail, Round* rou
     return;
   }
   trail->cpu_ns = trail->glimpse.is_virtual ? 0 : cpu_ns;
-  trail->seen_ns = write_sample(trail->id, &trail->glimpse, trail->seen_ns, FLAG_FEEDS_GPU);
-  if (trail->is_resting) return;
+  const bool has_called = feeder->last_call_ns;
+  trail->seen_ns = write_sample(trail->id, &trail->glimpse, trail->seen_ns, has_called ? FLAG_FEEDS_GPU : 0);
+  if (trail->is_resting || !has_called) return;
   const HostState state = trail->glimpse.state;
   round->one_works |= has_moved && is_at_work(state);
   round->one_waits |= !is_at_work(state) && state != HOST_SLEEPING;
 }
 
 static bool is_due(const Feeder* feeder, Trail* trail, uint64_t time_ns) {
-  const uint64_t id = feeder->id, call_ns = feeder->last_call_ns;
-  if (!id || !call_ns) return false;
-  if (trail->id != id) *trail = (Trail){.id = id, .seen_ns = last_round_ns};
-  const uint64_t rest_ns = pace_rest_ns(time_ns - MIN(time_ns, call_ns));
+  const uint64_t active_ns = feeder_active_ns(feeder, time_ns), id = active_ns ? feeder->id : 0;
+  const uint64_t last_turn_ns = trail->turn_ns ? trail->turn_ns : last_round_ns;
+  if (trail->id != id) *trail = (Trail){.id = id, .seen_ns = last_turn_ns};
+  trail->turn_ns = time_ns;
+  if (!id) return false;
+  const uint64_t rest_ns = pace_rest_ns(time_ns - MIN(time_ns, active_ns));
   /* What a thread does after a call says nothing about the long rest before it. */
-  if (trail->is_resting && !rest_ns) trail->seen_ns = MAX(trail->seen_ns, last_round_ns);
+  if (trail->is_resting && !rest_ns) trail->seen_ns = MAX(trail->seen_ns, last_turn_ns);
   trail->is_resting = rest_ns != 0;
   return trail->seen_ns + rest_ns <= time_ns;
 }

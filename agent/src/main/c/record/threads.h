@@ -24,7 +24,7 @@ typedef struct AppThread {
   bool is_named;
   bool is_virtual;
   _Atomic uint64_t last_call_ns;
-  /* Its place among the threads that are sampled, from its first GPU call on. */
+  /* Its place among the threads that are sampled, from its first GPU call on at the latest. */
   struct Feeder* feeder;
   /* The definition of the application's open ranges. */
   uint32_t range_names;

@@ -9,11 +9,13 @@ import java.net.Socket;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 
 /**
- * Threads that use the GPU and then each hold one state, until a line comes on stdin. Each is named
- * after the method that it stays in. With an argument, they are virtual.
+ * Threads that use the GPU and then each hold one state, until a line comes on stdin, and two that
+ * never use it. Each is named after the method that it stays in. With an argument, they are
+ * virtual.
  */
 public final class Poses {
   static final long EXTERNAL_ID = 42;
@@ -34,13 +36,13 @@ public final class Poses {
     ThreadFactory threads = arguments.length > 0 ? virtualThreads() : Thread::new;
     LOCK.lock();
     synchronized (MONITOR) {
+      start(threads, "idle", Poses::idle);
+      start(threads, "spin", Poses::spin);
       feed(threads, "enter", Poses::enter);
       feed(threads, "lock", Poses::lock);
       feed(threads, "sleep", Poses::sleep);
       feed(threads, "take", Poses::take);
       feed(threads, "read", Poses::read);
-      start(threads, "idler", Poses::sleep);
-      start(threads, "spin", Poses::spin);
       System.out.println("posing");
       if (System.in.read() >= 0) {
         Hiptrace.pause();
@@ -56,6 +58,7 @@ public final class Poses {
         Class.forName("java.lang.Thread$Builder").getMethod("factory").invoke(builder);
   }
 
+  @SuppressWarnings("try")
   private static void feed(ThreadFactory threads, String name, Pose pose)
       throws InterruptedException {
     CountDownLatch fed = new CountDownLatch(1);
@@ -63,27 +66,28 @@ public final class Poses {
         threads,
         name,
         () -> {
-          Gpu.check(GPU.setDevice(0));
-          fed.countDown();
-          pose.hold();
+          Hiptrace.pushExternalId(EXTERNAL_ID);
+          try (Range range = Hiptrace.range(RANGE)) {
+            Gpu.check(GPU.setDevice(0));
+            fed.countDown();
+            pose.hold();
+          } catch (Exception e) {
+            throw new IllegalStateException(e);
+          }
         });
     fed.await();
   }
 
-  @SuppressWarnings("try")
-  private static void start(ThreadFactory threads, String name, Pose pose) {
-    Thread thread =
-        threads.newThread(
-            () -> {
-              Hiptrace.pushExternalId(EXTERNAL_ID);
-              try (Range range = Hiptrace.range(RANGE)) {
-                pose.hold();
-              } catch (Exception e) {
-                throw new IllegalStateException(e);
-              }
-            });
+  private static void start(ThreadFactory threads, String name, Runnable task) {
+    Thread thread = threads.newThread(task);
     thread.setName(name);
     thread.start();
+  }
+
+  private static void idle() {
+    while (true) {
+      LockSupport.park();
+    }
   }
 
   private static void enter() {

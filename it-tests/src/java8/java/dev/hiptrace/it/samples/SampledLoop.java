@@ -1,7 +1,5 @@
 package dev.hiptrace.it.samples;
 
-import com.sun.jna.Function;
-import com.sun.jna.NativeLibrary;
 import dev.hiptrace.it.portable.Gpu;
 import java.io.IOException;
 import java.util.concurrent.locks.LockSupport;
@@ -26,7 +24,7 @@ public final class SampledLoop {
 
   /** The argument is the number of pairs. */
   public static void main(String[] arguments) throws IOException {
-    Function sampler = NativeLibrary.getInstance(Spells.PROBE).getFunction(Spells.SWITCH);
+    System.load(System.getProperty("switch.library"));
     for (int i = 1; i < THREADS; i++) {
       boolean feeds = i % 2 == 0;
       Thread thread = new Thread(() -> doze(feeds));
@@ -40,11 +38,13 @@ public final class SampledLoop {
         new Spells(
             Integer.parseInt(arguments[0]),
             on -> {
-              sampler.invokeVoid(new Object[] {on});
+              switchSampler(on);
               return stepNs();
             });
     System.out.println(spells.percent + " " + spells.standardError);
   }
+
+  private static native void switchSampler(long on);
 
   private static void doze(boolean feeds) {
     while (true) {

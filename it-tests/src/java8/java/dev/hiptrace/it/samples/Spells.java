@@ -5,11 +5,6 @@ import java.util.Arrays;
 
 /** Samples cost less than processes differ by, so one process has spells with and without them. */
 public final class Spells {
-  /** The library that the agent has loaded, and its function that takes 1 for on and 0 for off. */
-  public static final String PROBE = "libhiptrace.so";
-
-  public static final String SWITCH = "hiptrace_switch_sampler";
-
   /** Switches the sampler, works for a while, and returns the time of one step. */
   public interface Spell {
     double stepNs(long on) throws IOException;

@@ -33,6 +33,7 @@ final class SamplingCosts {
           App.of(scratch.folder(), SampledLoop.class, PAIRS)
               .jdk(release)
               .flags("-Djni.library=" + Build.library("portable", "portable"))
+              .flags("-Dswitch.library=" + Build.library("sampled_loop", "sampled_loop"))
               .through("taskset", "--cpu-list", "0");
       double[] printed = Scratch.numbers(app.start().await(Duration.ofSeconds(PAIRS + 120)));
       AtomicLong samples = new AtomicLong();

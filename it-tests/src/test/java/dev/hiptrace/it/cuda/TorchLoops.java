@@ -5,7 +5,6 @@ import com.acme.torch.Torch;
 import com.acme.torch.Training;
 import dev.hiptrace.Hiptrace;
 import dev.hiptrace.Range;
-import dev.hiptrace.it.samples.Spells;
 import java.lang.foreign.Arena;
 import java.lang.foreign.SymbolLookup;
 import java.util.HashMap;
@@ -45,7 +44,8 @@ final class TorchLoops {
   }
 
   private static double switchSampler(long on) {
-    new Native(SymbolLookup.libraryLookup(Spells.PROBE, Arena.global())).call(Spells.SWITCH, on);
+    new Native(SymbolLookup.libraryLookup("libhiptrace.so", Arena.global()))
+        .call("hiptrace_switch_sampler", on);
     return (double) on;
   }
 

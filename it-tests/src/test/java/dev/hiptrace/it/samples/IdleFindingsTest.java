@@ -85,13 +85,14 @@ class IdleFindingsTest {
   }
 
   @Test
-  void bothKindsOfLockAreNamedWhileTheGpuIsBusy() throws IOException {
+  void eachKindOfLockIsNamedWhileTheGpuIsBusy() throws IOException {
     run("locks", "");
 
     assertThat(findings("lock-wait", "idle-lock"))
         .map(finding -> finding.get("evidence").asText())
         .anyMatch(text -> text.contains("waiting for a monitor at " + PROGRAM + ".inMonitor"))
-        .anyMatch(text -> text.contains("waiting for a ReentrantLock at " + PROGRAM + ".inLock"));
+        .anyMatch(text -> text.contains("waiting for a ReentrantLock at " + PROGRAM + ".inLock"))
+        .anyMatch(text -> text.contains("waiting for a Semaphore at " + PROGRAM + ".withPermit"));
   }
 
   @Test

@@ -93,9 +93,9 @@ class SamplerTest {
 
     assertThat(samples.stream().map(SamplerTest::describe).collect(toSet()))
         .containsAll(expected)
-        .noneMatch(text -> text.startsWith("hiptrace-") || text.startsWith("idler in sleep SLEEP"));
+        .noneMatch(text -> text.startsWith("hiptrace-") || text.startsWith("idle in idle WAITING"));
     assertThat(samples)
-        .filteredOn(sample -> expected.contains(describe(sample)))
+        .filteredOn(sample -> sample.feedsGpu() && expected.contains(describe(sample)))
         .allMatch(sample -> sample.ranges().equals(List.of(Poses.RANGE)))
         .allMatch(sample -> sample.externalId().getAsLong() == Poses.EXTERNAL_ID)
         .allMatch(HostSample::pathExact);
@@ -104,7 +104,7 @@ class SamplerTest {
         .allMatch(sample -> sample.beginNs() - sample.weightNs() >= window.beginNs())
         .allMatch(sample -> sample.beginNs() <= window.endNs());
     assertThat(run.notices().stream().anyMatch(text -> text.contains("sampled less often")))
-        .isEqualTo(release < 16);
+        .isEqualTo(release < 16 || (release == 21 && virtual));
     assertThat(output.stdout()).doesNotContain("WARNING", "Warning");
     assertThat(run.losses()).isEmpty();
   }

@@ -4,6 +4,7 @@ import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import dev.hiptrace.Hiptrace;
 import dev.hiptrace.it.programs.Hip;
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
@@ -15,6 +16,7 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
@@ -26,6 +28,7 @@ final class Starvers {
   private static final long SLEEP_KERNEL = Hip.kernel("sleepMicroseconds");
   private static final Object MONITOR = new Object();
   private static final Lock LOCK = new ReentrantLock();
+  private static final Semaphore PERMIT = new Semaphore(1, true);
   private static volatile double sink;
 
   private interface Step {
@@ -35,6 +38,8 @@ final class Starvers {
   private Starvers() {}
 
   public static void main(String[] arguments) throws Throwable {
+    // Threads would wait for each other while the binding links a function.
+    Hip.call("hipStreamDestroy", Hip.nonBlockingStream());
     infer(0, 1);
     switch (arguments[0]) {
       case "prepares" -> prepares();
@@ -43,6 +48,7 @@ final class Starvers {
       case "locks" -> {
         onThreads(Thread.ofVirtual(), Starvers::inMonitor);
         onThreads(Thread.ofPlatform(), Starvers::inLock);
+        onThreads(Thread.ofVirtual(), Starvers::asRequest);
       }
       case "overlaps" -> overlaps();
       default -> throw new IllegalArgumentException(arguments[0]);
@@ -135,6 +141,18 @@ final class Starvers {
     } finally {
       LOCK.unlock();
     }
+  }
+
+  /** The wait comes before the only GPU calls of a new thread. */
+  private static void asRequest(long stream) throws InterruptedException {
+    Thread.startVirtualThread(() -> withPermit(stream)).join();
+  }
+
+  private static void withPermit(long stream) {
+    Hiptrace.pushExternalId(1);
+    PERMIT.acquireUninterruptibly();
+    infer(stream, 20_000);
+    PERMIT.release();
   }
 
   /** The same work with no lock, and with the GPU's next work queued before the host's. */
