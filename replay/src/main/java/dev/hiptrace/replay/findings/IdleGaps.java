@@ -35,7 +35,7 @@ final class IdleGaps implements Rule {
 
   @Override
   public List<Problem> conclude(Jvm jvm) {
-    IdleTime idle = IdleTime.of(jvm, devices, jvm.selection()::includes);
+    IdleTime idle = IdleTime.of(jvm, devices);
     Collection<IdleLine> lines = lines(jvm, idle);
     Map<String, LockContention> locks = LockContention.of(jvm, idle);
     long steadyNs = idle.activeNs() - lines.stream().mapToLong(IdleLine::startUpNs).sum();
@@ -99,7 +99,7 @@ final class IdleGaps implements Rule {
           .forEach(
               (cause, ns) -> {
                 boolean first = gap.firstRun() || (cause == Cause.RUNTIME && firstOfItsPath);
-                String call = cause.isInCall() ? gap.longestCall() : "";
+                String call = gap.longestCall(cause);
                 parts.add(gap.endedBy(), new IdleLine.Blame(cause, call, first), 1, ns, 0);
               });
     }

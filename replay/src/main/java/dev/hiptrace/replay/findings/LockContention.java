@@ -2,6 +2,7 @@ package dev.hiptrace.replay.findings;
 
 import dev.hiptrace.replay.idle.IdleStack;
 import dev.hiptrace.replay.idle.IdleTime;
+import dev.hiptrace.replay.idle.Waiters;
 import dev.hiptrace.replay.job.Jvm;
 import dev.hiptrace.replay.text.Units;
 import java.util.ArrayList;
@@ -14,16 +15,17 @@ final class LockContention {
   private static final long MIN_NS = 100_000_000;
   private static final double MIN_SHARE = 0.1;
 
-  private final IdleTime idle;
+  /** With fewer, the threads waited just once, as for something that is made at its first use. */
+  private static final int MIN_LAUNCHES = 5;
+
   private final String line;
   private final List<IdleStack> stacks;
-  private final long waitedNs;
+  private final Waiters waiters;
 
-  private LockContention(IdleTime idle, String line, List<IdleStack> stacks) {
-    this.idle = idle;
+  private LockContention(String line, List<IdleStack> stacks, Waiters waiters) {
     this.line = line;
     this.stacks = stacks;
-    waitedNs = stacks.stream().mapToLong(IdleStack::ns).sum();
+    this.waiters = waiters;
   }
 
   /** The notable ones, by their lines. */
@@ -35,33 +37,42 @@ final class LockContention {
     Map<String, LockContention> notable = new LinkedHashMap<>();
     byLine.forEach(
         (line, stacks) -> {
-          LockContention lock = new LockContention(idle, line, stacks);
-          if (lock.waitedNs >= Math.max(MIN_NS, MIN_SHARE * (double) idle.activeNs())) {
-            notable.put(line, lock);
+          long waitedNs = stacks.stream().mapToLong(IdleStack::ns).sum();
+          if (waitedNs >= Math.max(MIN_NS, MIN_SHARE * (double) idle.activeNs())) {
+            Waiters waiters = idle.waitersAt(stacks);
+            if (waiters.launches() >= MIN_LAUNCHES) {
+              notable.put(line, new LockContention(line, stacks, waiters));
+            }
           }
         });
     return notable;
   }
 
   String sentence() {
-    return "%s spent %s %s at %s, which is %s of the time of all threads that feed a GPU."
+    return "%s spent %s %s at %s, which is %s of %s time."
         .formatted(
-            Units.count(idle.threadsWaitingAt(stacks), "thread"),
-            Units.time(waitedNs),
+            Units.count(waiters.threads(), "thread"),
+            Units.time(waiters.waitedNs()),
             stacks.get(0).activity(),
             line,
-            Units.percent((double) waitedNs / (double) idle.feedersNs()));
+            Units.percent(waiters.share()),
+            waiters.threads() == 1 ? "its" : "their");
   }
 
-  /** The threads wait side by side, so what can be saved is one thread's part. */
   Problem problem(Jvm jvm) {
-    int threads = idle.threadsWaitingAt(stacks);
     return new Sites.Site<>(
-            jvm, line, stacks.get(0).origin().path(), false, "", threads, waitedNs / threads, 0)
+            jvm,
+            line,
+            stacks.get(0).origin().path(),
+            false,
+            "",
+            waiters.threads(),
+            waiters.delayNs(),
+            0)
         .aboutTime(
             "lock-wait",
             "Threads that feed a GPU wait for a lock",
-            sentence() + " At stake is one thread's part of that, if their work can overlap.",
+            sentence() + " The time at stake is saved only if their work can overlap.",
             "Wait for the GPU outside the lock, and give each thread its own stream and buffers.")
         .inFramework(
             "Give each thread its own session or predictor, or gather the threads' inputs into one batch.");

@@ -56,7 +56,7 @@ final class GapCauses {
           IdleGap gap = next.getValue();
           long ns = gap.blame(cause, record.beginNs(), endNs);
           if (record instanceof ApiCall call) {
-            gap.noteCall(call.name(), Origin.ofCall(call), ns);
+            gap.noteCall(cause, call.name(), Origin.ofCall(call), ns);
             gap.group().addCall(call.path().orElse(null), ns, room);
           }
         }
@@ -69,14 +69,12 @@ final class GapCauses {
   private final Map<Work, Long> firstRunsNs = new HashMap<>();
   private final Map<Integer, Long> firstKernelsNs = new HashMap<>();
   private final List<GapGroup> groups = new ArrayList<>();
-  private final Jvm jvm;
   private final Predicate<ThreadRecord> filter;
   private final SampleSums.Room room;
   private final Owners owners;
   private final boolean hasWorkers;
 
   GapCauses(Jvm jvm, Predicate<ThreadRecord> filter, SampleSums.Room room) {
-    this.jvm = jvm;
     this.filter = filter;
     this.room = room;
     owners = new Owners(jvm.attribution());
@@ -107,20 +105,15 @@ final class GapCauses {
     return groups;
   }
 
-  /** Makes the second pass, and returns the gaps that have an explanation, by device and time. */
-  List<IdleGap> explain() {
+  /** Between the passes. Returns the gaps that can be explained, by device and time. */
+  List<IdleGap> choose() {
     all.byDevice.forEach(
         (device, gaps) ->
             gaps.values()
                 .removeIf(gap -> gap.launchNs() == 0 || gap.beginNs() < firstKernelNs(device)));
     List<IdleGap> gaps =
         all.byDevice.values().stream().flatMap(of -> of.values().stream()).toList();
-    if (!gaps.isEmpty()) {
-      assign(gaps);
-      jvm.read(this::blame);
-      gaps.forEach(IdleGap::settle);
-      groups.forEach(GapGroup::divide);
-    }
+    assign(gaps);
     return gaps;
   }
 
@@ -163,7 +156,8 @@ final class GapCauses {
     groups.addAll(alike.values());
   }
 
-  private void blame(TraceRecord record) {
+  /** The second pass. */
+  void blame(TraceRecord record) {
     if (record instanceof ApiCall call) {
       boolean waits =
           call.category() == ApiCall.Category.SYNC

@@ -95,8 +95,9 @@ public final class GapGroup {
   void divide() {
     List<IdleStack> ofHost = new ArrayList<>();
     List<IdleStack> ofMonitors = new ArrayList<>();
-    double stretch = Math.max(MIN_STRETCH, 1 + DEVIATIONS / Math.sqrt(Math.max(1, own.count())));
-    double scale = Math.min(stretch, (double) unpausedNs / (double) Math.max(1, own.totalNs()));
+    double stretch =
+        Math.max(MIN_STRETCH, 1 + DEVIATIONS / Math.sqrt((double) Math.max(1, own.count())));
+    double scale = scale(unpausedNs, own.totalNs(), stretch);
     own.weightsNs()
         .forEach(
             (sight, weightNs) -> {
@@ -115,6 +116,12 @@ public final class GapGroup {
     callsNs.clear();
   }
 
+  /** Samples that fall further short than chance explains stand only for their own time. */
+  private static double scale(long wholeNs, long sampledNs, double stretch) {
+    double scale = (double) wholeNs / (double) Math.max(1, sampledNs);
+    return scale <= stretch ? scale : 1;
+  }
+
   /** The runtime's calls are timed exactly, and have causes of their own. */
   private long outsideCallsNs(SampleSums.Sight sight, double sampledNs) {
     long callNs =
@@ -128,11 +135,11 @@ public final class GapGroup {
   /** What the samples cannot account for stays with the line that ended the gaps. */
   private List<IdleStack> spread(long ns, List<IdleStack> sampled, double stretch, Cause cause) {
     long sampledNs = sampled.stream().mapToLong(IdleStack::ns).sum();
-    double scale = (double) ns / (double) Math.max(1, sampledNs);
+    double scale = scale(ns, sampledNs, stretch);
     List<IdleStack> parts = new ArrayList<>();
     long leftNs = ns;
     for (IdleStack stack : sampled) {
-      long partNs = (long) ((scale <= stretch ? scale : 1) * (double) stack.ns());
+      long partNs = (long) (scale * (double) stack.ns());
       parts.add(stack.withNs(partNs));
       leftNs -= partNs;
     }

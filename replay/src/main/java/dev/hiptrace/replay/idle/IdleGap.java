@@ -1,6 +1,7 @@
 package dev.hiptrace.replay.idle;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.hiptrace.replay.job.Origin;
 import dev.hiptrace.replay.measure.BusyTime;
@@ -24,9 +25,8 @@ public final class IdleGap {
   private String opName = "";
   private long threadId;
   private long launchNs;
-  private String longestCall = "";
-  private Origin longestCaller = Origin.UNKNOWN;
-  private long longestCallNs;
+  private @Nullable IdleStack longestSync;
+  private @Nullable IdleStack longestOtherCall;
   private @Nullable GapGroup group;
 
   IdleGap(int device, BusyTime.Gap gap) {
@@ -63,9 +63,14 @@ public final class IdleGap {
     return group().firstRun();
   }
 
-  /** The runtime call in which the thread spent longest, or empty. */
-  public String longestCall() {
-    return longestCall;
+  /** The call in which most of this cause's time went, or empty. */
+  public String longestCall(Cause cause) {
+    IdleStack call = longest(cause);
+    return call == null ? "" : call.activity();
+  }
+
+  private @Nullable IdleStack longest(Cause cause) {
+    return cause == Cause.SYNC ? longestSync : cause == Cause.RUNTIME ? longestOtherCall : null;
   }
 
   /** Those that took any time. They add up to the gap. */
@@ -95,9 +100,8 @@ public final class IdleGap {
         .filter(cause -> (cause.isInCall() || cause.stopsAllThreads()) && ns(cause) > 0)
         .map(
             cause ->
-                cause.isInCall() && !longestCall.isEmpty()
-                    ? new IdleStack(longestCaller, cause, longestCall, ns(cause))
-                    : new IdleStack(endedBy, cause, cause.words(), ns(cause)));
+                requireNonNullElse(longest(cause), new IdleStack(endedBy, cause, cause.words(), 0))
+                    .withNs(ns(cause)));
   }
 
   private long ns(Cause cause) {
@@ -123,7 +127,7 @@ public final class IdleGap {
     threadId = op.threadId();
     launchNs = Math.max(beginNs, Math.min(callBeginNs, endNs));
     if (launchNs > beginNs) {
-      noteCall(op.callName().orElse(""), endedBy, endNs - launchNs);
+      noteCall(Cause.RUNTIME, op.callName().orElse(""), endedBy, endNs - launchNs);
     }
   }
 
@@ -139,11 +143,15 @@ public final class IdleGap {
     return ns;
   }
 
-  void noteCall(String name, Origin caller, long ns) {
-    if (ns > longestCallNs) {
-      longestCall = name;
-      longestCaller = caller;
-      longestCallNs = ns;
+  void noteCall(Cause cause, String name, Origin caller, long ns) {
+    IdleStack known = longest(cause);
+    if (name.isEmpty() || ns <= (known == null ? 0 : known.ns())) {
+      return;
+    }
+    if (cause == Cause.SYNC) {
+      longestSync = new IdleStack(caller, cause, name, ns);
+    } else {
+      longestOtherCall = new IdleStack(caller, cause, name, ns);
     }
   }
 

@@ -23,20 +23,23 @@ public final class IdleTime {
   private static final int MAX_GAPS = 200_000;
 
   private final SampleSums.Room room = new SampleSums.Room();
-  private final LockWaits lockWaits = new LockWaits();
+  private final LockWaits lockWaits;
+  private final Map<Integer, BusyTime> chosenWork = new TreeMap<>();
+  private final boolean isFiltered;
   private final Predicate<ThreadRecord> filter;
   private final GapCauses causes;
   private List<IdleGap> gaps = List.of();
   private long samples;
-  private long feedersNs;
   private long activeNs;
 
   private IdleTime(Jvm jvm, Predicate<ThreadRecord> filter) {
     this.filter = filter;
+    isFiltered = !jvm.filter().isEmpty();
+    lockWaits = new LockWaits(room, jvm.workers().any());
     causes = new GapCauses(jvm, filter, room);
   }
 
-  /** Takes three passes. */
+  /** Of the selected records. Takes three passes. */
   public static IdleTime of(Jvm jvm) {
     Map<Integer, BusyTime> byDevice = new TreeMap<>();
     jvm.read(
@@ -45,24 +48,42 @@ public final class IdleTime {
             byDevice.computeIfAbsent(op.device().orElse(-1), unused -> new BusyTime()).add(op);
           }
         });
-    return of(jvm, byDevice, record -> true);
+    return of(jvm, byDevice);
+  }
+
+  /** Of the selected records. Takes two passes, after the one that has filled {@code byDevice}. */
+  public static IdleTime of(Jvm jvm, Map<Integer, BusyTime> byDevice) {
+    return of(jvm, byDevice, jvm.selection()::includes, jvm.selection().fromNs());
   }
 
   /**
-   * Takes two passes, after the one that has filled {@code byDevice}.
+   * The same for whole gaps, even those that began before {@code --from}.
    *
    * @param filter chooses gaps by the op that ends them, and the samples of lock waits
    */
   public static IdleTime of(
       Jvm jvm, Map<Integer, BusyTime> byDevice, Predicate<ThreadRecord> filter) {
+    return of(jvm, byDevice, filter, Long.MIN_VALUE);
+  }
+
+  private static IdleTime of(
+      Jvm jvm, Map<Integer, BusyTime> byDevice, Predicate<ThreadRecord> filter, long fromNs) {
     IdleTime idle = new IdleTime(jvm, filter);
     if (jvm.coverage().hasAllCalls()) {
       byDevice.forEach(
-          (device, time) -> idle.addGaps(jvm, device, time, MAX_GAPS / byDevice.size()));
+          (device, time) -> idle.addGaps(jvm, device, time, fromNs, MAX_GAPS / byDevice.size()));
     }
     jvm.read(idle::observe);
-    idle.gaps = idle.causes.explain();
-    byDevice.forEach((device, time) -> idle.activeNs += idle.activeNs(jvm, device, time));
+    idle.gaps = idle.causes.choose();
+    if (!idle.gaps.isEmpty() || idle.samples > 0) {
+      jvm.read(idle::explain);
+    }
+    idle.gaps.forEach(IdleGap::settle);
+    idle.groups().forEach(GapGroup::divide);
+    idle.activeNs = idle.isFiltered ? idle.chosenNs() : idle.wholeNs(jvm, byDevice);
+    if (idle.samples > 0 && idle.lockWaits.ranOut()) {
+      jvm.coverage().noteLimit("There were too many threads to tell apart: lock waits fall short.");
+    }
     if (idle.room.ranOut()) {
       jvm.coverage()
           .noteLimit("There were too many sampled stacks to tell apart: some time has no path.");
@@ -70,9 +91,12 @@ public final class IdleTime {
     return idle;
   }
 
-  private void addGaps(Jvm jvm, int device, BusyTime time, int maxGaps) {
+  private void addGaps(Jvm jvm, int device, BusyTime time, long fromNs, int maxGaps) {
     List<BusyTime.Gap> notable =
-        time.gaps(jvm).stream().filter(gap -> gap.durationNs() >= MIN_GAP_NS).toList();
+        time.gaps(jvm).stream()
+            .map(gap -> new BusyTime.Gap(Math.max(gap.beginNs(), fromNs), gap.endNs()))
+            .filter(gap -> gap.durationNs() >= MIN_GAP_NS)
+            .toList();
     if (notable.size() > maxGaps) {
       jvm.coverage()
           .noteLimit(
@@ -86,23 +110,36 @@ public final class IdleTime {
 
   private void observe(TraceRecord record) {
     causes.observe(record);
-    if (record instanceof HostSample sample) {
-      samples++;
-      if (sample.feedsGpu() && filter.test(sample)) {
-        feedersNs += SampleSums.weightNs(sample);
-        if (Activities.isLockWait(sample.state())) {
-          lockWaits.add(sample, room);
-        }
-      }
+    samples += record instanceof HostSample ? 1 : 0;
+    if (record instanceof ThreadRecord caused) {
+      lockWaits.observe(caused);
+    }
+    if (isFiltered && record instanceof GpuOp op && filter.test(op)) {
+      chosenWork.computeIfAbsent(op.device().orElse(-1), unused -> new BusyTime()).add(op);
     }
   }
 
-  private long activeNs(Jvm jvm, int device, BusyTime time) {
-    return time.busyNs()
-        + time.gaps(jvm).stream()
-            .filter(gap -> gap.beginNs() >= causes.firstKernelNs(device))
-            .mapToLong(BusyTime.Gap::durationNs)
-            .sum();
+  private void explain(TraceRecord record) {
+    causes.blame(record);
+    if (record instanceof HostSample sample && filter.test(sample)) {
+      lockWaits.add(sample);
+    }
+  }
+
+  private long chosenNs() {
+    return chosenWork.values().stream().mapToLong(BusyTime::busyNs).sum()
+        + gaps.stream().mapToLong(gap -> gap.endNs() - gap.beginNs()).sum();
+  }
+
+  private long wholeNs(Jvm jvm, Map<Integer, BusyTime> byDevice) {
+    long ns = 0;
+    for (Map.Entry<Integer, BusyTime> device : byDevice.entrySet()) {
+      ns += device.getValue().busyNs();
+      for (BusyTime.Gap gap : device.getValue().gaps(jvm)) {
+        ns += gap.beginNs() >= causes.firstKernelNs(device.getKey()) ? gap.durationNs() : 0;
+      }
+    }
+    return ns;
   }
 
   /** By device, and then in order. */
@@ -138,16 +175,21 @@ public final class IdleTime {
     return lockWaits.threadsAt(stacks);
   }
 
+  /** The threads that were seen at any of these {@link #lockWaits}. */
+  public Waiters waitersAt(List<IdleStack> stacks) {
+    return lockWaits.waitersAt(stacks);
+  }
+
   /** The time that the samples of threads that feed a GPU stand for, over all of them. */
   public long feedersNs() {
-    return feedersNs;
+    return lockWaits.feedersNs();
   }
 
   public long samples() {
     return samples;
   }
 
-  /** The GPUs' time, busy or idle, from each one's first kernel on. */
+  /** The GPUs' time, busy or idle, from each one's first kernel on; or a filter's part of it. */
   public long activeNs() {
     return activeNs;
   }
