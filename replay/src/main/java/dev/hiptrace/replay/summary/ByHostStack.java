@@ -18,7 +18,7 @@ final class ByHostStack {
 
   /** Takes two passes. {@code busy} must have all ops, also those that a filter hides. */
   void add(Jvm jvm, Map<Integer, BusyTime> busy) {
-    IdleTime time = IdleTime.of(jvm, busy, jvm.selection()::includes);
+    IdleTime time = IdleTime.of(jvm, busy);
     idle.add(jvm, time.stacks());
     meanwhile.add(jvm, time.meanwhile());
     locks.add(jvm, time.lockWaits(), time::threadsWaitingAt);
