@@ -42,13 +42,30 @@ final class Gaps {
 
   void add(Jvm jvm, List<IdleGap> gaps) {
     lines.clear();
+    // Labels are capped, so those of the gaps that will be listed are made first.
+    gaps.stream()
+        .sorted(Comparator.comparingLong(gap -> gap.beginNs() - gap.endNs()))
+        .limit(LISTED)
+        .forEach(gap -> label(jvm, gap, gap.stacks()));
     gaps.forEach(gap -> add(jvm, gap));
   }
 
   private void add(Jvm jvm, IdleGap gap) {
+    List<IdleStack> stacks = gap.stacks();
+    Slice slice =
+        new Slice(
+            jvm.sinceStart(gap.beginNs()), gap.endNs() - gap.beginNs(), label(jvm, gap, stacks));
+    pinIfLong(slice);
+    Lane lane =
+        timeline.lane(
+            new Lane.Key(jvm, LaneKind.IDLE, gap.device(), 0),
+            () -> Records.deviceName(gap.device()) + ", idle");
+    timeline.add(lane, slice, () -> Detail.of(facts(jvm, gap, stacks)));
+  }
+
+  private Labels.Entry label(Jvm jvm, IdleGap gap, List<IdleStack> stacks) {
     Cause cause =
         Collections.max(gap.nsByCause().entrySet(), Map.Entry.comparingByValue()).getKey();
-    List<IdleStack> stacks = gap.stacks();
     IdleStack chief =
         stacks.stream()
             .filter(stack -> stack.cause() == cause)
@@ -64,15 +81,7 @@ final class Gaps {
             chief.origin(),
             gap.device(),
             new Labels.Idleness(chief, gap.endedBy()));
-    Slice slice =
-        new Slice(
-            jvm.sinceStart(gap.beginNs()), gap.endNs() - gap.beginNs(), timeline.labels().of(key));
-    pinIfLong(slice);
-    Lane lane =
-        timeline.lane(
-            new Lane.Key(jvm, LaneKind.IDLE, gap.device(), 0),
-            () -> Records.deviceName(gap.device()) + ", idle");
-    timeline.add(lane, slice, () -> Detail.of(facts(jvm, gap, stacks)));
+    return timeline.labels().of(key);
   }
 
   private void pinIfLong(Slice slice) {

@@ -8,18 +8,13 @@ import dev.hiptrace.replay.job.Job;
 import dev.hiptrace.replay.summary.Remarks;
 import dev.hiptrace.replay.summary.Summarizer;
 import dev.hiptrace.replay.summary.Summary;
-import dev.hiptrace.replay.text.Bundled;
-import dev.hiptrace.replay.text.Json;
 import dev.hiptrace.replay.text.KernelLabels;
 import dev.hiptrace.replay.text.Text;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** All that the report's scripts draw. Every list is capped, which caps the file. */
 record Page(
@@ -45,7 +40,6 @@ record Page(
   static final int MAX_ROWS = 2000;
   private static final int MAX_FINDINGS = 100;
   private static final int MAX_FULL_NAMES_LENGTH = 2_000_000;
-  private static final Pattern SLOT = Pattern.compile("/\\*\\{\\{(.+?)}}\\*/");
 
   static Page of(Job job) {
     Summary summary = Summarizer.summarize(job, Long.MAX_VALUE);
@@ -98,21 +92,5 @@ record Page(
 
   static String line(String text) {
     return Text.shorten(Text.printable(text), MAX_LINE_LENGTH);
-  }
-
-  /** Fills the template's slots in one pass, so that no text from a trace is read as a slot. */
-  String html() throws IOException {
-    Matcher slots = SLOT.matcher(Bundled.text(Page.class, "page.html"));
-    StringBuilder html = new StringBuilder();
-    while (slots.find()) {
-      // Only a "<" could end the script element that holds the data.
-      String content =
-          slots.group(1).equals("data")
-              ? Json.compact(this).replace("<", "\\u003c")
-              : Bundled.text(Page.class, slots.group(1));
-      slots.appendReplacement(html, "");
-      html.append(content);
-    }
-    return slots.appendTail(html).toString();
   }
 }

@@ -1,6 +1,5 @@
 package dev.hiptrace.replay.report;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.hiptrace.replay.job.Filter;
 import dev.hiptrace.replay.job.Job;
@@ -42,7 +41,7 @@ public final class ReportCommand implements Callable<Integer> {
   @Override
   public Integer call() throws Exception {
     Job job = folders.open(streams, filter);
-    OutputFile.write(output, file -> Files.write(file, Page.of(job).html().getBytes(UTF_8)));
+    OutputFile.write(output, file -> Files.write(file, PageFile.of(Page.of(job))));
     job.caveats().forEach(streams::say);
     streams.say("wrote " + output.toAbsolutePath().normalize());
     return 0;

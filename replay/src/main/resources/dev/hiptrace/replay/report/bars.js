@@ -8,9 +8,11 @@ const COLOURS = {
 };
 const CATEGORIES = Object.keys(COLOURS);
 const FAINT = 0.22;
-for (const label of labels) label.colour = CATEGORIES.indexOf(label.category);
+for (const row of recordLanes.flatMap((lane) => lane.rows)) {
+  row.colours = Int8Array.from(row.slices, ({ label }) => CATEGORIES.indexOf(label.category));
+}
 
-const pixelOf = ({ left, right, from, to }, ns) => left + ((clamp(ns, from, to) - from) * (right - left)) / (to - from);
+const pixelOf = ({ left, from, to, nsPerPixel }, ns) => left + (clamp(ns, from, to) - from) / nsPerPixel;
 
 function write({ pen, letterWidth }, text, left, baseline, room, colour) {
   const fits = Math.floor(room / letterWidth);
@@ -31,17 +33,18 @@ class Columns {
     this.found = new Int8Array(width).fill(-1);
   }
 
-  add(slice, left, right) {
+  add(row, index, left, right) {
     const { times, busy, winners, frame } = this;
-    const { colour } = slice.label;
-    const length = lengthOf(slice);
-    const time = Math.max(1, length > frame.nsPerPixel ? (slice.total * frame.nsPerPixel) / length : slice.total);
+    const colour = row.colours[index];
+    const pixels = (row.ends[index] - row.begins[index]) / frame.nsPerPixel;
+    const time = Math.max(1, row.amounts[index] / Math.max(1, pixels));
+    const isFound = frame.dimmed && row.slices[index].found;
     for (let x = Math.floor(left); x <= right; x++) {
       const first = x * CATEGORIES.length;
       busy[x] += time;
       times[first + colour] += colour === Columns.FAILED ? Infinity : time;
       if (winners[x] < 0 || times[first + colour] > times[first + winners[x]]) winners[x] = colour;
-      if (slice.found) this.found[x] = colour;
+      if (isFound) this.found[x] = colour;
     }
   }
 
@@ -68,11 +71,11 @@ function paintBars(frame, row) {
   const { pen } = frame;
   const columns = new Columns(frame);
   const wide = [];
-  forEachBetween(row, frame.from, frame.to, (slice) => {
-    const left = pixelOf(frame, slice.begin);
-    const right = pixelOf(frame, slice.end);
-    if (slice.count > 1 || right - left < 2) columns.add(slice, left, right);
-    if (right - left >= 2) wide.push({ slice, left, width: right - left });
+  forEachBetween(row, frame.from, frame.to, (index) => {
+    const left = pixelOf(frame, row.begins[index]);
+    const right = pixelOf(frame, row.ends[index]);
+    if (right - left < 2 || row.slices[index].count > 1) columns.add(row, index, left, right);
+    if (right - left >= 2) wide.push({ slice: row.slices[index], left, width: right - left });
   });
   columns.paint(row.top, row.height);
   let writtenUpTo = 0;
@@ -95,12 +98,13 @@ function paintTrack(frame, row) {
   const { pen } = frame;
   const { unit, peak, full } = row.lane;
   const values = new Float64Array(Math.ceil(frame.right) + 1);
-  forEachBetween(row, frame.from, frame.to, (step) => {
-    const left = pixelOf(frame, step.begin);
-    const right = pixelOf(frame, step.end);
+  forEachBetween(row, frame.from, frame.to, (index) => {
+    const value = row.amounts[index];
+    const left = pixelOf(frame, row.begins[index]);
+    const right = pixelOf(frame, row.ends[index]);
     for (let x = Math.floor(left); x <= right; x++) {
       const covered = Math.min(right, x + 1) - Math.max(left, x);
-      values[x] = unit === "bytes" ? Math.max(values[x], step.value) : values[x] + covered * step.value;
+      values[x] = unit === "bytes" ? Math.max(values[x], value) : values[x] + covered * value;
     }
   });
   pen.fillStyle = unit === "bytes" ? COLOURS.memory : COLOURS.migration;

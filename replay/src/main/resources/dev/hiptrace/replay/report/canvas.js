@@ -34,10 +34,11 @@ const canvas = (() => {
 
   function takeUpPen() {
     const { clientWidth: width, clientHeight: height } = scroller;
-    // Setting the size also clears the canvas.
-    element.width = width * devicePixelRatio;
-    element.height = height * devicePixelRatio;
+    const pixels = { width: Math.floor(width * devicePixelRatio), height: Math.floor(height * devicePixelRatio) };
+    // Setting the size, even to what it is, makes a new buffer.
+    if (element.width !== pixels.width || element.height !== pixels.height) Object.assign(element, pixels);
     Object.assign(element.style, { width: `${width}px`, height: `${height}px` });
+    pen.reset();
     pen.scale(devicePixelRatio, devicePixelRatio);
     pen.translate(0, -scroller.scrollTop);
     const section = getComputedStyle(document.getElementById("timeline"));
@@ -98,11 +99,14 @@ const canvas = (() => {
     painting = true;
   }
 
+  /** Brings the other end of its arrow into view too, as far as both fit. */
   function scrollToSelection() {
-    const row = selection.get()?.row;
-    if (!rows.includes(row)) return;
-    const { scrollTop, clientHeight } = scroller;
-    scroller.scrollTop = clamp(scrollTop, row.top + row.height + 2 * BAR_HEIGHT - clientHeight, row.top - 2 * BAR_HEIGHT);
+    const slice = selection.get();
+    if (!rows.includes(slice?.row)) return;
+    const [arrow] = arrowsOf(slice);
+    for (const { top, height } of [...(arrow ? [arrow.row, arrow.op.row] : []), slice.row]) {
+      scroller.scrollTop = clamp(scroller.scrollTop, top + height + BAR_HEIGHT - scroller.clientHeight, top - BAR_HEIGHT);
+    }
   }
 
   function refit() {

@@ -1,6 +1,5 @@
 // Unpacks what Page.java wrote. A slice is a record, a block of merged records, or a step of a track.
 
-const report = JSON.parse(document.getElementById("data").textContent);
 const { labels, details, facts, resolutionNs } = report.timeline;
 const fullNames = new Map(report.fullNames.map(({ label, name }) => [label, name]));
 

@@ -26,17 +26,25 @@ for (const lane of lanes) {
   }
 }
 
-function forEachBetween(row, from, to, visit) {
-  const { slices } = row;
-  for (let i = d3.bisectLeft(row.reach, from); i < slices.length && slices[i].begin <= to; i++) {
-    if (slices[i].end >= from) visit(slices[i]);
+// A frame may pass over most slices, so what it needs of each lies side by side in memory.
+for (const row of lanes.flatMap((lane) => lane.rows)) {
+  const column = (valueOf) => new Float64Array(row.slices.length).map((_, index) => valueOf(row.slices[index]));
+  row.begins = column((slice) => slice.begin);
+  row.ends = column((slice) => slice.end);
+  row.amounts = column((slice) => (row.lane.kind === "track" ? slice.value : slice.total));
+}
+
+/** Visits the indexes of the slices. */
+function forEachBetween({ begins, ends, reach }, from, to, visit) {
+  for (let i = d3.bisectLeft(reach, from); i < begins.length && begins[i] <= to; i++) {
+    if (ends[i] >= from) visit(i);
   }
 }
 
 /** The record at this time, or else the slice within the tolerance that has most of the time. */
 function sliceAt(row, ns, toleranceNs) {
   const near = [];
-  forEachBetween(row, ns - toleranceNs, ns + toleranceNs, (slice) => near.push(slice));
+  forEachBetween(row, ns - toleranceNs, ns + toleranceNs, (index) => near.push(row.slices[index]));
   const isHit = (slice) => slice.count === 1 && slice.begin <= ns && ns <= slice.end && slice.total >= toleranceNs;
   return near.findLast(isHit) ?? d3.greatest(near, (slice) => slice.total);
 }

@@ -63,12 +63,18 @@
     section.select(".hint").text(results.length === 0 ? `Nothing in the timeline has "${text}".` : `${more}All parts of the report now show what matches.`);
   });
 
-  box.addEventListener("input", () => {
+  function searchForTyped() {
+    if (box.value === (address.get("search") ?? "")) return;
     address.set({ search: box.value || null, show: null, at: null });
     scrollTo(0, 0);
-  });
+  }
+
+  // A long report searches more slowly than one types, so letters that come within a frame are taken together.
+  box.addEventListener("input", () => requestAnimationFrame(searchForTyped));
   box.addEventListener("keydown", (event) => {
-    if (event.key === "Enter" && box.value.trim()) instances.show(null);
+    if (event.key !== "Enter" || !box.value.trim()) return;
+    searchForTyped();
+    instances.show(null);
   });
   addEventListener("keydown", (event) => {
     if (event.key !== "/" || event.target === box) return;

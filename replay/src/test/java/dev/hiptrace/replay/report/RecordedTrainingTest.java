@@ -326,7 +326,7 @@ class RecordedTrainingTest {
                 training.folder()));
 
     assertThat(tab.text("#caveats")).contains("Filtered", "--from", "--to");
-    assertThat(tab.texts("#figures dd")).startsWith(Units.time(lengthNs));
+    assertThat(tab.texts("#figures dd")).startsWith(Units.time(lengthNs), Units.time(lengthNs));
     tab.click(tab.bar("stream", KERNEL));
     assertShows(tab, longest);
     assertThat(tab.detail("Launch call")).isEqualTo(longest.call);

@@ -284,7 +284,7 @@ class ReportTest {
     }
     Tab tab = open();
 
-    assertThat(Files.size(scratch.resolve("report.html"))).isLessThan(8_000_000);
+    assertThat(Files.size(scratch.resolve("report.html"))).isLessThan(2_000_000);
     assertThat(tab.text("#limits")).contains("merged into blocks");
     assertThat(tab.strings("look.totals('stream')"))
         .containsExactly("" + 2 * steps, "" + steps * 10 * US);

@@ -69,11 +69,12 @@ final class Tab {
     browser.takeEvents();
     call("Page.navigate", Map.of("url", report.toUri() + "?" + ++visits + fragment));
     browser.await("Page.loadEventFired");
+    value("look.drawn()");
     settle();
     assertThat(string("document.body.dataset.state")).isEqualTo("drawn");
   }
 
-  private JsonNode call(String method, Map<String, ?> parameters) {
+  JsonNode call(String method, Map<String, ?> parameters) {
     return browser.call(session, method, parameters);
   }
 

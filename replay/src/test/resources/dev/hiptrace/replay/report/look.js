@@ -1,6 +1,16 @@
 // Finds things on a report for Tab.java, which then clicks and types. It changes nothing but the scrolling.
 const look = {
   painted: () => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(() => done()))),
+
+  /** A long report is unpacked after it has loaded. If a script fails, the test finds the error among the events. */
+  drawn: () =>
+    new Promise((done) => {
+      addEventListener("error", () => done());
+      addEventListener("unhandledrejection", () => done());
+      if (window.report) done();
+      new MutationObserver(() => done()).observe(document.body, { attributes: true });
+    }),
+
   all: (selector) => [...document.querySelectorAll(selector)].filter((element) => element.checkVisibility()),
 
   /** The page puts off writing the address, and timers fire in order. */
