@@ -109,12 +109,12 @@ class InstancesTest {
       delimiter = '|',
       textBlock =
           """
-          gpu           | 160 |  0 |  0 |  0 |  2 | GPU time: sort at app.Model.rerank:30
-          waitingForGpu | 100 | 60 |  0 |  0 |  2 | waiting for GPU: in hipDeviceSynchronize at app.Model.drain:31
-          locks         | 100 |  0 | 60 |  0 |  2 | locks: waiting for a ReentrantLock at app.Cache.get:40
+          gpu           | 160 |  0 |  0 |  0 |  2 | GPU time: sort at Model.rerank:30
+          waitingForGpu | 100 | 60 |  0 |  0 |  2 | waiting for GPU: in hipDeviceSynchronize at Model.drain:31
+          locks         | 100 |  0 | 60 |  0 |  2 | locks: waiting for a ReentrantLock at Cache.get:40
           gc            | 100 |  0 |  0 | 60 |  2 | GC
-          computing     | 100 |  0 |  0 |  0 | 62 | host code: computing at app.Text.tokenize:5
-          allocating    | 100 |  0 |  0 |  0 | 62 | host code: in hipMalloc at app.Pool.grow:50
+          computing     | 100 |  0 |  0 |  0 | 62 | host code: computing at Text.tokenize:5
+          allocating    | 100 |  0 |  0 |  0 | 62 | host code: in hipMalloc at Pool.grow:50
           unsampled     | 100 |  0 |  0 |  0 | 62 | host code: not sampled, so it may be a lock
           """)
   void theReasonIsWhatIsUnusualThoughTheKernelTakesLonger(

@@ -128,7 +128,7 @@ public final class InstanceText {
   private static String reason(Instances.Reason reason) {
     return reason.part().words()
         + (reason.what() == null ? "" : ": " + reason.what())
-        + (reason.line() == null ? "" : " at " + reason.line());
+        + (reason.line() == null ? "" : " at " + Text.withoutPackage(reason.line()));
   }
 
   private List<String> notes(Instances.Slow first, boolean between) {
