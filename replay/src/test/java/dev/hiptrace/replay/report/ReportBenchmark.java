@@ -74,7 +74,7 @@ public final class ReportBenchmark {
         .mapToObj(
             depth ->
                 "com.example.model.Layer%d.forward:%d"
-                    .formatted(depth, 10 + (path >> (DEPTH - 1 - depth) / 2)))
+                    .formatted(depth, 10 + (path >> ((DEPTH - 1 - depth) / 2))))
         .toArray(String[]::new);
   }
 
