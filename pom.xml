@@ -23,6 +23,7 @@
     <module>agent</module>
     <module>gpu-tools</module>
     <module>replay</module>
+    <module>junit</module>
     <module>it-tests</module>
   </modules>
 
