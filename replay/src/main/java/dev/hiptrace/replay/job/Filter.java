@@ -94,7 +94,7 @@ public final class Filter {
   }
 
   /** The JVMs to read. */
-  public List<Jvm> select(Job job) {
+  List<Jvm> select(Job job) {
     if (fromNs >= toNs) {
       throw new Failure(Failure.BAD_USAGE, "--from must come before --to");
     }
@@ -145,10 +145,6 @@ public final class Filter {
 
   public long toNs() {
     return toNs;
-  }
-
-  public Predicate<ThreadRecord> forRecordsOf(Jvm jvm) {
-    return new Selection(this, jvm)::includes;
   }
 
   /** Keeps a part from being taken for the whole. */
