@@ -7,7 +7,9 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.hiptrace.trace.Direction;
 import dev.hiptrace.trace.encoding.Field;
+import dev.hiptrace.trace.encoding.Flag;
 import dev.hiptrace.trace.encoding.StatusWord;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -69,6 +71,24 @@ class FilteredFindingsTest {
     assertThat(answer.findValuesAsText("rule").stream().sorted().collect(joining(" ")))
         .isEqualTo(rules);
     assertThat(answer.get("caveats").toString().contains("Filtered")).isEqualTo(!options.isEmpty());
+  }
+
+  @Test
+  void loadingWeightsIsStartUpAndStaysSoUnderAFilter() throws IOException {
+    try (Recording app = new Recording(folder)) {
+      for (int i = 0; i < 20; i++) {
+        app.at("app.Model.load:1").copy(Direction.HOST_TO_DEVICE, 50 * MIB, Flag.PAGEABLE, false);
+      }
+      for (int i = 0; i < 15; i++) {
+        app.at("app.Model.step:2").copy(Direction.HOST_TO_DEVICE, MIB, Flag.PAGEABLE, false);
+        app.at("app.Model.step:3").launch("step", 20 * MS);
+      }
+    }
+    assertThat(findings("").get("findings"))
+        .extracting(one -> one.get("caller").asText() + " " + one.has("startUp"))
+        .containsExactly("app.Model.step:2 false", "app.Model.load:1 true");
+    assertThat(findings("--range load").at("/findings/0/title").asText())
+        .isEqualTo("Start-up: copies through pageable memory");
   }
 
   @Test

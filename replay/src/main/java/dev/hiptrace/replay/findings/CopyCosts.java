@@ -3,6 +3,7 @@ package dev.hiptrace.replay.findings;
 import static java.util.Objects.requireNonNull;
 
 import dev.hiptrace.replay.job.Jvm;
+import dev.hiptrace.replay.job.Origin;
 import dev.hiptrace.replay.job.Records;
 import dev.hiptrace.replay.text.Units;
 import dev.hiptrace.trace.ApiCall;
@@ -23,8 +24,19 @@ final class CopyCosts<K> {
   /** A runtime may first stage or pin pageable memory, at no less than this rate. */
   private static final long STAGED_BYTES_PER_NS = 4;
 
-  /** The site has the calls' whole time. */
-  record Cost<K>(Sites.Site<K> site, long ownNs) {
+  private static final int MAX_PATHS = 100_000;
+
+  /**
+   * The site has the calls' whole time.
+   *
+   * @param startUp whether they loaded data, such as weights, for kernels that then ran for longer
+   */
+  record Cost<K>(Sites.Site<K> site, long ownNs, boolean startUp) {
+    Problem atStake(Problem problem) {
+      problem.savingNs(ownNs);
+      return startUp ? problem.beforeFirstKernel() : problem;
+    }
+
     String describe() {
       String held = "held up the thread for " + Units.time(site.timeNs());
       long waitedNs = site.timeNs() - ownNs;
@@ -36,8 +48,22 @@ final class CopyCosts<K> {
 
   private final Sites<K> calls = new Sites<>();
   private final Sites<K> ops = new Sites<>();
+  private final Map<Origin, Long> lastCallNs = new HashMap<>();
+  private long firstKernelNs = Long.MAX_VALUE;
+  private long lastKernelNs = Long.MIN_VALUE;
+
+  /** Takes every op, selected or not. */
+  void noteKernel(GpuOp op) {
+    if (op.kind() == GpuOp.Kind.KERNEL && Records.isTimed(op)) {
+      firstKernelNs = Math.min(firstKernelNs, op.beginNs());
+      lastKernelNs = Math.max(lastKernelNs, Records.endNs(op));
+    }
+  }
 
   void add(ApiCall call, K key) {
+    if (lastCallNs.size() < MAX_PATHS) {
+      lastCallNs.merge(Origin.ofCall(call), call.beginNs(), Math::max);
+    }
     calls.add(call, key, Records.durationNs(call), call.bytes().orElse(0));
   }
 
@@ -55,12 +81,26 @@ final class CopyCosts<K> {
     for (Sites.Site<K> site : ops.byCaller(jvm)) {
       usualNs.put(List.of(site.caller(), site.key()), site.timeNs() / site.count());
     }
+    Map<String, Long> lastOfLine = new HashMap<>();
+    lastCallNs.forEach(
+        (origin, ns) -> lastOfLine.merge(jvm.attribution().lineToFix(origin), ns, Math::max));
     List<Cost<K>> costs = new ArrayList<>();
     for (Sites.Site<K> site : calls.byCaller(jvm)) {
       Long eachNs = usualNs.get(List.of(site.caller(), site.key()));
       boolean waited = eachNs != null && eachNs < site.timeNs() / site.count();
-      costs.add(new Cost<>(site, waited ? requireNonNull(eachNs) * site.count() : site.timeNs()));
+      long ownNs = waited ? requireNonNull(eachNs) * site.count() : site.timeNs();
+      long lastNs = lastOfLine.getOrDefault(site.caller(), Long.MAX_VALUE);
+      costs.add(new Cost<>(site, ownNs, isStartUp(jvm, lastNs, ownNs)));
     }
     return costs;
+  }
+
+  /** A trace that began late does not show the first kernel. */
+  private boolean isStartUp(Jvm jvm, long lastNs, long ownNs) {
+    return jvm.coverage().isOnFromStart()
+        && !jvm.coverage().hasAgedOut()
+        && lastCallNs.size() < MAX_PATHS
+        && lastNs < firstKernelNs
+        && lastKernelNs > firstKernelNs + Math.min(ownNs, Long.MAX_VALUE - firstKernelNs);
   }
 }

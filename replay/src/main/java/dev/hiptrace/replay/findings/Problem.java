@@ -13,8 +13,8 @@ import org.jspecify.annotations.Nullable;
 final class Problem {
   private final Sites.Site<?> site;
   private final String rule;
-  private final String title;
-  private final String evidence;
+  private String title;
+  private String evidence;
   private String advice;
   private @Nullable Long timeNs;
   private @Nullable Long bytes;
@@ -59,6 +59,13 @@ final class Problem {
   Problem atStartUp() {
     startUp = true;
     return this;
+  }
+
+  /** Start-up, for a rule whose own words are about the steady state. */
+  Problem beforeFirstKernel() {
+    title = "Start-up: " + Character.toLowerCase(title.charAt(0)) + title.substring(1);
+    evidence += " All came before the first kernel, so a longer run pays no more.";
+    return atStartUp();
   }
 
   /** For a problem whose line is a matter of chance, and so differs from one JVM to the next. */

@@ -43,7 +43,13 @@ final class SlowCopies implements Rule {
   }
 
   @Override
+  public void observeOther(GpuOp op) {
+    costs.noteKernel(op);
+  }
+
+  @Override
   public void observe(GpuOp op) {
+    costs.noteKernel(op);
     if (crossesTheBus(op.direction()) && op.callName().isPresent()) {
       costs.add(
           op, new Key(faultOf(op.pageable(), op.bytes()), GpuApi.ofFunction(op.callName().get())));
@@ -65,7 +71,7 @@ final class SlowCopies implements Rule {
   public List<Problem> conclude(Jvm jvm) {
     return costs.byCaller(jvm).stream()
         .filter(cost -> isNotable(cost.site()))
-        .map(cost -> finding(cost).savingNs(cost.ownNs()))
+        .map(cost -> cost.atStake(finding(cost)))
         .toList();
   }
 

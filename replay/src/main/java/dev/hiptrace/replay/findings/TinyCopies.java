@@ -25,7 +25,13 @@ final class TinyCopies implements Rule {
   }
 
   @Override
+  public void observeOther(GpuOp op) {
+    costs.noteKernel(op);
+  }
+
+  @Override
   public void observe(GpuOp op) {
+    costs.noteKernel(op);
     if (op.kind() == GpuOp.Kind.COPY && op.bytes().orElse(TINY_BYTES) < TINY_BYTES) {
       costs.add(op, RULE);
     }
@@ -35,7 +41,7 @@ final class TinyCopies implements Rule {
   public List<Problem> conclude(Jvm jvm) {
     return costs.byCaller(jvm).stream()
         .filter(cost -> cost.site().count() >= MIN_COPIES)
-        .map(TinyCopies::finding)
+        .map(cost -> cost.atStake(finding(cost)))
         .toList();
   }
 
@@ -51,7 +57,6 @@ final class TinyCopies implements Rule {
                     cost.describe()),
             "Gather the pieces in one buffer and copy that, or pass small values as kernel arguments.")
         .inFramework(
-            "Keep small values on the GPU, and move many of them at once in one tensor or array.")
-        .savingNs(cost.ownNs());
+            "Keep small values on the GPU, and move many of them at once in one tensor or array.");
   }
 }
