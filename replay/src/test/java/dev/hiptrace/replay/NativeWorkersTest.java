@@ -60,8 +60,8 @@ class NativeWorkersTest {
     recordTraining();
     String[] marks = {"(native worker, inferred)", "(several Java threads could own this)"};
 
-    assertThat(Output.ok("findings", folder).out())
-        .contains("at   app.Main.step:11 " + marks[0], "at   " + marks[1]);
+    assertThat(Output.ok("findings", folder).out()).contains("at app.Main.step:11 " + marks[0]);
+    assertThat(Output.ok("memory", folder).out()).contains(marks);
     assertThat(Output.ok("replay", folder).out()).contains(marks);
     assertThat(Output.report(folder, scratch).get("flameGraph").findValuesAsText("name"))
         .contains(marks);
@@ -79,6 +79,16 @@ class NativeWorkersTest {
                     + op.has("severalThreadsWaited"))
         .containsExactly(
             "main false false", "pt_autograd_0 true false", "pt_autograd_0 false true");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void whatAWorkerKeepsIsNoLeakThoughItHasNoPath(boolean severalWaited) throws IOException {
+    try (Recording app = new Recording(folder)) {
+      app.at(0).worker("pt_autograd_0").flag(Flag.FOR_WAITING_THREAD, false);
+      app.flag(Flag.SEVERAL_WAITING_THREADS, severalWaited).malloc(MIB);
+    }
+    assertThat(rules()).containsExactly("framework-pool");
   }
 
   @Test

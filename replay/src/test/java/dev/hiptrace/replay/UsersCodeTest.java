@@ -121,7 +121,8 @@ class UsersCodeTest {
     IntStream.range(0, 60).forEach(i -> frames.add("ai.djl.nn.SequentialBlock.forward" + i + ":1"));
     frames.add("ai.djl.pytorch.jni.PyTorchLibrary.torchFromBuffer:0");
     try (Recording app = new Recording(folder)) {
-      app.at(app.trace.path(frames.toArray(String[]::new))).malloc(MIB);
+      app.at(app.trace.path(frames.toArray(String[]::new)));
+      IntStream.range(0, 30).forEach(_ -> app.free(app.malloc(MIB)));
     }
     String own = "ScoringFunctionWithARatherLongName.applyToEveryRowOfThePartition:7";
 

@@ -51,7 +51,7 @@ final class Leftovers {
     List<Resource> pooled = new ArrayList<>();
     for (Resource resource : unreleased) {
       if (jvm.coverage().hasAllCallsFrom(resource.createdNs())) {
-        (jvm.attribution().isFrameworks(resource.origin()) ? pooled : own).add(resource);
+        (resource.isFrameworks(jvm.attribution()) ? pooled : own).add(resource);
       }
     }
     Map<Origin, String> lines = new HashMap<>();
@@ -130,8 +130,7 @@ final class Leftovers {
         all.aboutMemory(
                 GROWING,
                 "Ever more " + noun + "s",
-                evidence
-                    + (jvm.attribution().isFrameworks(overdue.get(0).origin()) ? HIDDEN_OWNER : ""),
+                evidence + (overdue.get(0).isFrameworks(jvm.attribution()) ? HIDDEN_OWNER : ""),
                 "Release each when its work is done, or bound the cache that keeps them.")
             .inFramework("Close each step's tensors or arrays, and keep none in a growing list.")
             .with(largest(lines));

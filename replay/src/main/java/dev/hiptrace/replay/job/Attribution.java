@@ -150,12 +150,6 @@ public final class Attribution {
     return false;
   }
 
-  /** Whether what was allocated here belongs to a framework, which may keep it in a pool. */
-  public boolean isFrameworks(Origin origin) {
-    JavaPath path = origin.path();
-    return origin.isWorker() || (path != null && endsInFramework(path));
-  }
-
   /**
    * The line to edit. That is the caller, unless it calls a method of its own class which nothing
    * else calls: such a method is no shared wrapper, so its line says more.

@@ -50,7 +50,7 @@ public final class Holders {
     }
   }
 
-  private record Place(Origin origin, Kind kind, int device) {}
+  private record Place(Origin origin, boolean byNativeThread, Kind kind, int device) {}
 
   private static final Comparator<Holder> LARGEST_FIRST =
       Comparator.comparingLong(Holder::bytes)
@@ -69,7 +69,7 @@ public final class Holders {
     Map<Place, Holder> byPath = new LinkedHashMap<>();
     alive.forEach(
         one -> {
-          Place place = new Place(one.origin(), one.kind(), one.device());
+          Place place = new Place(one.origin(), one.byNativeThread(), one.kind(), one.device());
           byPath.merge(place, holder(jvm, one, byPath.get(place)), Holder::plus);
         });
     Function<Holder, Object> line =
@@ -88,7 +88,7 @@ public final class Holders {
         one.origin(),
         one.kind(),
         one.device(),
-        earlier != null ? earlier.inFramework : jvm.attribution().isFrameworks(one.origin()),
+        earlier != null ? earlier.inFramework : one.isFrameworks(jvm.attribution()),
         1,
         one.bytes(),
         one.createdNs(),

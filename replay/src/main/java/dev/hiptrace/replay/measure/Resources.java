@@ -2,12 +2,14 @@ package dev.hiptrace.replay.measure;
 
 import com.carrotsearch.hppc.LongObjectHashMap;
 import com.fasterxml.jackson.annotation.JsonValue;
+import dev.hiptrace.replay.job.Attribution;
 import dev.hiptrace.replay.job.Coverage;
 import dev.hiptrace.replay.job.GpuApi;
 import dev.hiptrace.replay.job.Origin;
 import dev.hiptrace.replay.job.Records;
 import dev.hiptrace.replay.text.Text;
 import dev.hiptrace.trace.ApiCall;
+import dev.hiptrace.trace.JavaPath;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumMap;
@@ -44,12 +46,19 @@ public final class Resources {
       Kind kind,
       boolean isStreamOrdered,
       Origin origin,
+      boolean byNativeThread,
       GpuApi api,
       int device,
       long bytes,
       long createdNs,
       long costNs,
-      boolean selected) {}
+      boolean selected) {
+    /** Whether it belongs to a framework, which may keep it in a pool. */
+    public boolean isFrameworks(Attribution attribution) {
+      JavaPath path = origin.path();
+      return path == null ? byNativeThread : origin.isWorker() || attribution.endsInFramework(path);
+    }
+  }
 
   /**
    * A selected call that failed for want of memory.
@@ -166,6 +175,7 @@ public final class Resources {
                 kind,
                 call.isAsync(),
                 Origin.ofCall(call),
+                call.threadId() < 0,
                 GpuApi.of(call),
                 device,
                 call.bytes().orElse(0),
