@@ -32,6 +32,7 @@
     <maven.compiler.release>22</maven.compiler.release>
     <!-- A module whose tests mostly wait for other processes runs two classes at a time. -->
     <parallelClasses>false</parallelClasses>
+    <spark3.version>3.5.10</spark3.version>
     <!-- Ordinals are the trace format's codes, and a stored trace holds them in place. -->
     <errorprone>-Xplugin:ErrorProne -Xep:EnumOrdinal:OFF</errorprone>
   </properties>
@@ -231,6 +232,15 @@
   </build>
 
   <profiles>
+    <!-- Apart, so that only those who ask for them download Spark. -->
+    <profile>
+      <id>spark</id>
+      <modules>
+        <module>spark</module>
+        <module>spark-tests/job</module>
+        <module>spark-tests</module>
+      </modules>
+    </profile>
     <!-- Error Prone on all Java, NullAway on main sources; any warning fails the build. -->
     <profile>
       <id>lint</id>
