@@ -141,6 +141,20 @@
         <configuration>
           <skipIfEmpty>true</skipIfEmpty>
         </configuration>
+        <!-- The Spark tests use the harness and the JNI binding. -->
+        <executions>
+          <execution>
+            <goals>
+              <goal>test-jar</goal>
+            </goals>
+            <configuration>
+              <includes>
+                <include>dev/hiptrace/it/harness/**</include>
+                <include>dev/hiptrace/it/portable/*Gpu*</include>
+              </includes>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <!-- Other agents, for the tests that run beside them, and what the benchmarks need outside Maven. -->
       <plugin>

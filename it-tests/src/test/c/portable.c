@@ -29,6 +29,12 @@ JNIEXPORT jint JNICALL Java_dev_hiptrace_it_portable_JniGpu_launch(JNIEnv* jni, 
   return launch(kernel, 1, 1, 1, 1, 1, 1, 0, NULL, NULL, NULL);
 }
 
+JNIEXPORT jint JNICALL Java_dev_hiptrace_it_portable_JniGpu_synchronize(JNIEnv* jni, jobject gpu) {
+  (void)jni, (void)gpu;
+  int (*synchronize)(void) = dlsym(hip, "hipDeviceSynchronize");
+  return synchronize();
+}
+
 JNIEXPORT jint JNICALL Java_dev_hiptrace_it_portable_JniGpu_setDevice(JNIEnv* jni, jobject gpu, jint device) {
   (void)jni, (void)gpu;
   return set_device(device);

@@ -19,5 +19,7 @@ public interface Gpu {
 
   int launch();
 
+  int synchronize();
+
   int setDevice(int device);
 }

@@ -22,6 +22,8 @@ final class JnaGpu implements Gpu {
         long parameters,
         long extra);
 
+    int hipDeviceSynchronize();
+
     int hipSetDevice(int device);
   }
 
@@ -38,6 +40,11 @@ final class JnaGpu implements Gpu {
   @Override
   public int launch() {
     return hip.hipModuleLaunchKernel(kernel[0], 1, 1, 1, 1, 1, 1, 0, 0, 0, 0);
+  }
+
+  @Override
+  public int synchronize() {
+    return hip.hipDeviceSynchronize();
   }
 
   @Override

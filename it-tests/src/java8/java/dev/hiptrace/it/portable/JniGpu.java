@@ -12,5 +12,8 @@ final class JniGpu implements Gpu {
   public native int launch();
 
   @Override
+  public native int synchronize();
+
+  @Override
   public native int setDevice(int device);
 }
