@@ -3,15 +3,22 @@ maven -q -pl it-tests -am -DskipTests package >&2
 classes=$root/it-tests/target/test-classes:$dist/lib/cli/*:$root/it-tests/target/dependency/assertj-core.jar
 
 names=()
-for name in "$@"; do [ "$name" = read ] || names+=("$name"); done
+for name in "$@"; do [[ $name =~ ^(read|spark)$ ]] || names+=("$name"); done
 if ((${#names[@]} || !$#)); then
   java -Dhiptrace.root="$root" -DplainJvms=true -Drounds="${ROUNDS:-7}" -cp "$classes" \
     dev.hiptrace.it.bench.Benchmarks "${names[@]}"
 fi
-if ((${#names[@]} < $# || !$#)); then
-  scratch=$(mktemp -d -p "$root/target")
-  trap 'rm -rf "$scratch"' EXIT
+scratch=$(mktemp -d -p "$root/target")
+trap 'rm -rf "$scratch"' EXIT
+if [[ " ${*:-read} " == *" read "* ]]; then
   # shellcheck disable=SC2086
   java -cp "$dist/lib/cli/*:$root/replay/target/test-classes:$root/trace-format/target/test-classes" \
     dev.hiptrace.replay.ReplayBenchmark "$scratch" 100 ${COMMANDS-summary}
+fi
+if [[ " ${*:-spark} " == *" spark "* ]]; then
+  maven -q -Pspark -pl spark-tests -am -DskipTests package >&2
+  classes=$root/spark/target/hiptrace-spark.jar:$(<"$root/spark-tests/target/classpath.txt")
+  classes+=$(printf ':%s' "$root"/{spark-tests/target/test-classes,trace-format/target/{classes,test-classes}})
+  SPARK_LOCAL_IP=127.0.0.1 java "@$root/spark-tests/spark.flags" -Drounds="${ROUNDS:-3}" -cp "$classes" \
+    dev.hiptrace.spark.DataSourceBenchmark "$scratch/spark" "${RECORDS:-5000000}"
 fi

@@ -52,13 +52,13 @@ find_promtool() {
 
 check_format() {
   clang_format --dry-run -Werror
-  maven -q spotless:check
+  maven -q -Pspark spotless:check
 }
 
 # The integration tests use the built product.
 lint_and_build() {
-  maven -q -T2 -Plint -DskipTests verify
-  assemble
+  maven -q -T2 -Plint,spark -DskipTests verify
+  assemble_with_spark
   "$root/scripts/archives"
 }
 
@@ -72,7 +72,7 @@ stage() {
 # The native half waits for downloads much of the time, so the Java half runs beside it.
 test_build() {
   # Cleaning makes the linter see every file.
-  maven -q clean
+  maven -q -Pspark clean
   {
     stage "fetching JDKs" fetch_jdks
     stage "fetching HIP, and the simulator's checks" "$root/simulator/check"
@@ -96,7 +96,8 @@ test_unit() {
 
 test_integration() {
   find_strace
-  stage "integration tests" maven -pl it-tests -am -Dtest='dev/hiptrace/it/**/*Test' package
+  stage "integration tests" maven -Pspark -pl it-tests,spark-tests -am \
+    -Dtest='dev/hiptrace/it/**/*Test,dev/hiptrace/spark/**/*Test' package
   stage "checks on a GPU" check_on_a_gpu
 }
 
