@@ -1,7 +1,9 @@
 /* Compiles only if the probe's declarations agree with NVIDIA's headers. CuptiDeclarationsTest does that. */
 #include <cupti.h>
 #include <cupti_pcsampling.h>
+#include <stdbool.h>
 
+#include "cuda/counters_api.h"
 #include "cuda/cupti_api.h"
 #include "nvtx/api.h"
 
@@ -35,6 +37,16 @@ SAME(COPY_ON_HOST, CUPTI_ACTIVITY_MEMCPY_KIND_HTOH);
 SAME(ERROR_SECOND_SUBSCRIBER, CUPTI_ERROR_MULTIPLE_SUBSCRIBERS_NOT_SUPPORTED);
 SAME(DEVICE_MAJOR, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR);
 SAME(DEVICE_MINOR, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
+SAME(DEVICE_WARP_SIZE, CU_DEVICE_ATTRIBUTE_WARP_SIZE);
+SAME(DEVICE_UNITS, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT);
+SAME(DEVICE_MEMORY_KHZ, CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE);
+SAME(DEVICE_MEMORY_BITS, CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH);
+SAME(DEVICE_THREADS_PER_UNIT, CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR);
+SAME(DEVICE_SHARED_BYTES_PER_UNIT, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR);
+SAME(DEVICE_REGISTERS_PER_UNIT, CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_MULTIPROCESSOR);
+SAME(DEVICE_BLOCKS_PER_UNIT, CU_DEVICE_ATTRIBUTE_MAX_BLOCKS_PER_MULTIPROCESSOR);
+SAME(DEVICE_RESERVED_SHARED_BYTES, CU_DEVICE_ATTRIBUTE_RESERVED_SHARED_MEMORY_PER_BLOCK);
+SAME(CAPTURE_RELAXED, CU_STREAM_CAPTURE_MODE_RELAXED);
 SAME(POINTER_MEMORY_TYPE, CU_POINTER_ATTRIBUTE_MEMORY_TYPE);
 SAME(POINTER_IS_MANAGED, CU_POINTER_ATTRIBUTE_IS_MANAGED);
 SAME(MEMORY_TYPE_HOST, CU_MEMORYTYPE_HOST);
@@ -51,7 +63,7 @@ MEMBER(CuptiResource, graph, CUpti_ResourceData, resourceDescriptor);
 MEMBER(CuptiGraph, node, CUpti_GraphData, node);
 MEMBER(CuptiGraph, original_node, CUpti_GraphData, originalNode);
 
-/* The test defines Kernel, Copy, PeerCopy and Fill as the release's newest records. */
+/* The test defines Kernel, Copy, PeerCopy, Fill and Migration as the release's newest records. */
 #define KERNEL(Ours, Theirs)                                       \
   MEMBER(Ours, kind, Theirs, kind);                                \
   MEMBER(Ours, registers, Theirs, registersPerThread);             \
@@ -89,6 +101,23 @@ MEMBER(CuptiTransfer, copy_kind, Copy, copyKind);
 MEMBER(CuptiTransfer, copy_kind, PeerCopy, copyKind);
 MEMBER(CuptiTransfer, from_memory, Copy, srcKind);
 MEMBER(CuptiTransfer, to_memory, Copy, dstKind);
+
+SAME(ACTIVITY_MIGRATION, CUPTI_ACTIVITY_KIND_UNIFIED_MEMORY_COUNTER);
+SAME(PAGES_TO_DEVICE, CUPTI_ACTIVITY_UNIFIED_MEMORY_COUNTER_KIND_BYTES_TRANSFER_HTOD);
+SAME(PAGES_TO_HOST, CUPTI_ACTIVITY_UNIFIED_MEMORY_COUNTER_KIND_BYTES_TRANSFER_DTOH);
+SAME(PAGES_BETWEEN_DEVICES, CUPTI_ACTIVITY_UNIFIED_MEMORY_COUNTER_KIND_BYTES_TRANSFER_DTOD);
+SAME(PAGE_FAULT_ON_HOST, CUPTI_ACTIVITY_UNIFIED_MEMORY_COUNTER_KIND_CPU_PAGE_FAULT_COUNT);
+SAME(PAGE_FAULTS_ON_DEVICE, CUPTI_ACTIVITY_UNIFIED_MEMORY_COUNTER_KIND_GPU_PAGE_FAULT);
+SAME(PAGES_OF_ALL_DEVICES, CUPTI_ACTIVITY_UNIFIED_MEMORY_COUNTER_SCOPE_PROCESS_ALL_DEVICES);
+SAME(sizeof(CuptiMigrationSetting), sizeof(CUpti_ActivityUnifiedMemoryCounterConfig));
+MEMBER(CuptiMigrationSetting, event, CUpti_ActivityUnifiedMemoryCounterConfig, kind);
+MEMBER(CuptiMigrationSetting, enable, CUpti_ActivityUnifiedMemoryCounterConfig, enable);
+MEMBER(CuptiMigration, event, Migration, counterKind);
+MEMBER(CuptiMigration, amount, Migration, value);
+MEMBER(CuptiMigration, begin_ns, Migration, start);
+MEMBER(CuptiMigration, end_ns, Migration, end);
+MEMBER(CuptiMigration, from_device, Migration, srcId);
+MEMBER(CuptiMigration, to_device, Migration, dstId);
 
 /* From 12.4, as pc_sampling.c asks. */
 #if CUPTI_API_VERSION >= 22
@@ -135,4 +164,58 @@ MEMBER(NvtxEvent, text_type, nvtxEventAttributes_t, messageType);
 MEMBER(NvtxEvent, text, nvtxEventAttributes_t, message);
 MEMBER(NvtxCallbacks, module_table, NvtxExportTableCallbacks, GetModuleFunctionTable);
 SAME(NVTX_TABLE_VERSION, NVTX_ETID_VERSIONINFO);
+#endif
+
+/* From 12.6. Only the newest releases' headers can be read as C. */
+#if CUPTI_API_VERSION >= 130000
+#include <cupti_pmsampling.h>
+#include <cupti_profiler_host.h>
+#include <cupti_profiler_target.h>
+#include <cupti_target.h>
+
+SAME(PROFILER_SAMPLES, CUPTI_PROFILER_TYPE_PM_SAMPLING);
+SAME(TRIGGER_BY_TIME, CUPTI_PM_SAMPLING_TRIGGER_MODE_GPU_TIME_INTERVAL);
+SAME(DECODED_UNTIL_FULL, CUPTI_PM_SAMPLING_DECODE_STOP_REASON_COUNTER_DATA_FULL);
+SAME(ERROR_NO_PRIVILEGE, CUPTI_ERROR_INSUFFICIENT_PRIVILEGES);
+SAME(sizeof(CuptiRequest), CUpti_Profiler_Initialize_Params_STRUCT_SIZE);
+MEMBER(CuptiChipName, device, CUpti_Device_GetChipName_Params, deviceIndex);
+MEMBER(CuptiChipName, chip, CUpti_Device_GetChipName_Params, pChipName);
+MEMBER(CuptiAvailability, device, CUpti_PmSampling_GetCounterAvailability_Params, deviceIndex);
+MEMBER(CuptiAvailability, bytes, CUpti_PmSampling_GetCounterAvailability_Params, counterAvailabilityImageSize);
+MEMBER(CuptiAvailability, image, CUpti_PmSampling_GetCounterAvailability_Params, pCounterAvailabilityImage);
+MEMBER(CuptiNewEvaluator, profiler, CUpti_Profiler_Host_Initialize_Params, profilerType);
+MEMBER(CuptiNewEvaluator, chip, CUpti_Profiler_Host_Initialize_Params, pChipName);
+MEMBER(CuptiNewEvaluator, availability, CUpti_Profiler_Host_Initialize_Params, pCounterAvailabilityImage);
+MEMBER(CuptiNewEvaluator, evaluator, CUpti_Profiler_Host_Initialize_Params, pHostObject);
+MEMBER(CuptiAddMetrics, names, CUpti_Profiler_Host_ConfigAddMetrics_Params, ppMetricNames);
+MEMBER(CuptiAddMetrics, count, CUpti_Profiler_Host_ConfigAddMetrics_Params, numMetrics);
+MEMBER(CuptiConfigurationSize, bytes, CUpti_Profiler_Host_GetConfigImageSize_Params, configImageSize);
+MEMBER(CuptiImage, bytes, CUpti_Profiler_Host_GetConfigImage_Params, configImageSize);
+MEMBER(CuptiImage, image, CUpti_Profiler_Host_GetConfigImage_Params, pConfigImage);
+MEMBER(CuptiImage, bytes, CUpti_PmSampling_CounterDataImage_Initialize_Params, counterDataSize);
+MEMBER(CuptiImage, image, CUpti_PmSampling_CounterDataImage_Initialize_Params, pCounterData);
+MEMBER(CuptiNewSampler, device, CUpti_PmSampling_Enable_Params, deviceIndex);
+MEMBER(CuptiNewSampler, sampler, CUpti_PmSampling_Enable_Params, pPmSamplingObject);
+MEMBER(CuptiSampler, sampler, CUpti_PmSampling_Start_Params, pPmSamplingObject);
+MEMBER(CuptiConfigure, bytes, CUpti_PmSampling_SetConfig_Params, configSize);
+MEMBER(CuptiConfigure, image, CUpti_PmSampling_SetConfig_Params, pConfig);
+MEMBER(CuptiConfigure, buffer_bytes, CUpti_PmSampling_SetConfig_Params, hardwareBufferSize);
+MEMBER(CuptiConfigure, interval_ns, CUpti_PmSampling_SetConfig_Params, samplingInterval);
+MEMBER(CuptiConfigure, trigger, CUpti_PmSampling_SetConfig_Params, triggerMode);
+MEMBER(CuptiConfigure, keeps_latest, CUpti_PmSampling_SetConfig_Params, hwBufferAppendMode);
+MEMBER(CuptiDataSize, names, CUpti_PmSampling_GetCounterDataSize_Params, pMetricNames);
+MEMBER(CuptiDataSize, max_samples, CUpti_PmSampling_GetCounterDataSize_Params, maxSamples);
+MEMBER(CuptiDataSize, bytes, CUpti_PmSampling_GetCounterDataSize_Params, counterDataSize);
+MEMBER(CuptiDecode, image, CUpti_PmSampling_DecodeData_Params, pCounterDataImage);
+MEMBER(CuptiDecode, bytes, CUpti_PmSampling_DecodeData_Params, counterDataImageSize);
+MEMBER(CuptiDecode, stop_reason, CUpti_PmSampling_DecodeData_Params, decodeStopReason);
+MEMBER(CuptiDecode, overflowed, CUpti_PmSampling_DecodeData_Params, overflow);
+MEMBER(CuptiSampleCount, image, CUpti_PmSampling_GetCounterDataInfo_Params, pCounterDataImage);
+MEMBER(CuptiSampleCount, completed, CUpti_PmSampling_GetCounterDataInfo_Params, numCompletedSamples);
+MEMBER(CuptiSampleTimes, index, CUpti_PmSampling_CounterData_GetSampleInfo_Params, sampleIndex);
+MEMBER(CuptiSampleTimes, begin_ns, CUpti_PmSampling_CounterData_GetSampleInfo_Params, startTimestamp);
+MEMBER(CuptiSampleTimes, end_ns, CUpti_PmSampling_CounterData_GetSampleInfo_Params, endTimestamp);
+MEMBER(CuptiEvaluate, index, CUpti_Profiler_Host_EvaluateToGpuValues_Params, rangeIndex);
+MEMBER(CuptiEvaluate, names, CUpti_Profiler_Host_EvaluateToGpuValues_Params, ppMetricNames);
+MEMBER(CuptiEvaluate, values, CUpti_Profiler_Host_EvaluateToGpuValues_Params, pMetricValues);
 #endif

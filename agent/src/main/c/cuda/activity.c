@@ -7,6 +7,8 @@
 #include "cuda/cupti_api.h"
 #include "cuda/cupti_library.h"
 #include "cuda/graph_paths.h"
+#include "cuda/migrations.h"
+#include "cuda/occupancy.h"
 #include "cuda/recording.h"
 #include "record/launches.h"
 #include "store/definitions.h"
@@ -31,7 +33,7 @@ static _Alignas(8) uint8_t large[LARGE_BUFFERS][LARGE_BYTES];
 static uint8_t* spares[LARGE_BUFFERS];
 static size_t spare_count;
 static atomic_int lent_count;
-static bool is_open, is_on, keeps_own_clock;
+static bool is_open, is_on, keeps_own_clock, has_migrations;
 static _Atomic int64_t clock_offset_ns;
 
 static void describe_kernel(const CuptiKernel* kernel, uint64_t* fields) {
@@ -44,6 +46,11 @@ static void describe_kernel(const CuptiKernel* kernel, uint64_t* fields) {
   }
   fields[FIELD_OP_SHARED_BYTES] = kernel->static_shared_bytes + kernel->dynamic_shared_bytes;
   fields[FIELD_OP_REGISTERS] = kernel->registers;
+  const SmLimits* sm = cuda_limits_of(kernel->device);
+  if (!sm) return;
+  const uint32_t threads = kernel->block[0] * kernel->block[1] * kernel->block[2];
+  fields[FIELD_OP_BLOCKS_PER_UNIT] =
+      cuda_blocks_per_sm(sm, threads, kernel->registers, (uint32_t)fields[FIELD_OP_SHARED_BYTES]);
 }
 
 static Direction direction_of(uint8_t copy_kind) {
@@ -122,6 +129,7 @@ static void write_op(const void* record, int64_t offset_ns, uint64_t latest_ns) 
 void cupti_activity_write(const void* record, int64_t offset_ns, uint64_t latest_ns) {
   const CuptiChildKernel* child = record;
   CuptiKernel kernel;
+  if (child->kind == ACTIVITY_MIGRATION) return cuda_migration_write(record, offset_ns);
   if (child->kind == ACTIVITY_CHILD_KERNEL) {
     kernel = as_kernel(child);
     record = &kernel;
@@ -193,7 +201,18 @@ int cupti_activity_open(void) {
   return result;
 }
 
+static void switch_migrations(bool on, int result) {
+  if (!result) result = on ? cupti.enable_activity(ACTIVITY_MIGRATION) : cupti.disable_activity(ACTIVITY_MIGRATION);
+  has_migrations = !result;
+  if (result) notice("CUPTI does not report managed memory's migrations here (%s)", cupti_error(result));
+}
+
+void cupti_activity_add_migrations(void) {
+  if (is_open) switch_migrations(is_on, cuda_migrations_configure());
+}
+
 bool cupti_activity_switch(bool on) {
+  if (has_migrations && on != is_on) switch_migrations(on, 0);
   for (size_t i = 0; i < COUNT_OF(KINDS) && is_open && on != is_on; i++) {
     const int result = on ? cupti.enable_activity(KINDS[i]) : cupti.disable_activity(KINDS[i]);
     if (!result || !on) continue;

@@ -8,6 +8,8 @@
 #include "base/settings.h"
 #include "cuda/activity.h"
 #include "cuda/calls.h"
+#include "cuda/counter_sampler.h"
+#include "cuda/counters.h"
 #include "cuda/cupti_api.h"
 #include "cuda/cupti_library.h"
 #include "cuda/driver.h"
@@ -71,6 +73,9 @@ static bool subscribe(void* driver, int driver_version) {
   if (settings.pc_sampling && !pc_sampling_open(library)) {
     warn("pcSampling needs CUPTI 12.4 or later; everything else is traced.");
   }
+  if (settings.counters && !counter_sampler_bind(library)) {
+    warn("counters=on needs CUPTI 12.6 or later; everything else is traced.");
+  }
   return true;
 }
 
@@ -111,7 +116,7 @@ static void tick(void) {
   static bool described;
   if (!subscribed) return;
   if (!described && is_initialised()) {
-    devices_describe(CUDA.runtime_name, &devices, cuda_architecture);
+    devices_describe(CUDA.runtime_name, &devices, cuda_device_details);
     described = true;
   }
   if (tracing == TRACING_OFF) {
@@ -132,6 +137,7 @@ static void flush(LaunchWait wait) {
     sleep_ms(1);
     cupti_activity_flush(FLUSH_FINISHED);
   }
+  counters_collect();
   /* One unfinished op holds back the finished ones in its buffer. Forcing them out gives it up for good. */
   if (windows_are_held()) cupti_activity_flush(FLUSH_FORCED);
 }

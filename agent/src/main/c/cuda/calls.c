@@ -4,15 +4,18 @@
 #include "base/settings.h"
 #include "cuda/activity.h"
 #include "cuda/callbacks.h"
+#include "cuda/counters.h"
 #include "cuda/cupti_api.h"
 #include "cuda/cupti_library.h"
 #include "cuda/driver.h"
 #include "cuda/functions.h"
 #include "cuda/gate.h"
 #include "cuda/graph_paths.h"
+#include "cuda/occupancy.h"
 #include "cuda/pc_sampling.h"
 #include "cuda/queries.h"
 #include "cuda/recording.h"
+#include "cuda/switches.h"
 #include "cuda/threads.h"
 #include "record/attribution.h"
 #include "record/call.h"
@@ -56,6 +59,7 @@ static const Signature* signature_of(Callback* callback) {
 FEW_CALLS static uint64_t ask_device(const CuptiCall* data, _Atomic uint64_t* slot) {
   uint32_t device;
   if (cupti.device_of(data->context, &device)) return 0;
+  cuda_occupancy_learn(device);
   *slot = (uint64_t)data->context_id << 32 | (device + 1);
   return device + 1;
 }
@@ -87,6 +91,7 @@ static void follow_work(const Callback* callback, Call* call, const CuptiCall* d
   if (settings.pc_sampling && open_captures <= 0 && call->signature->category == CATEGORY_LAUNCH) {
     pc_sampling_before_launch(data->context);
   }
+  if (settings.counters && open_captures <= 0) counters_before_work(call->fields[FIELD_DEVICE]);
   launch_open(call, cuda_launch_key(data->correlation_id), call->expects_op && cuda_recording.reports_ops);
 }
 
@@ -121,6 +126,10 @@ FEW_CALLS static void note_capture_end(void) {
   if (open_captures-- <= 0) open_captures++;
 }
 
+FEW_CALLS static void await_launch(Call* call) {
+  if (open_captures <= 0 && !cuda_await_stream(stream_handle(call->stream))) call->fields[FIELD_FLAGS] |= FLAG_FAULTED;
+}
+
 static void on_return(Carrier* current, const CuptiCall* data) {
   Call* call = &current->call;
   const Category category = call->signature->category;
@@ -136,7 +145,9 @@ static void on_return(Carrier* current, const CuptiCall* data) {
     if (!call->fields[FIELD_DEVICE] && call->signature->has_device) call->fields[FIELD_DEVICE] = device_of(data);
     if (category == CATEGORY_LAUNCH) call->fields[FIELD_NAME] = define_text(DEFINITION_NAME, data->kernel_name);
     if (settings.pc_sampling && call->expects_op) pc_sampling_after_launch(data->context, data->correlation_id);
+    if (settings.sync_launches && call->signature->runs_kernels) await_launch(call);
   }
+  if (call->signature->is_managed && !result) cuda_record_migrations();
   call->expects_op &= cuda_recording.reports_ops;
   call_finish(current);
   mark_running(false);

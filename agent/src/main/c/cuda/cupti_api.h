@@ -10,7 +10,8 @@ enum {
   ACTIVITY_FILL = 2,
   ACTIVITY_KERNEL = 10,
   ACTIVITY_CHILD_KERNEL = 18,
-  ACTIVITY_PEER_COPY = 22
+  ACTIVITY_PEER_COPY = 22,
+  ACTIVITY_MIGRATION = 25
 };
 enum { ATTRIBUTE_ZEROED_BUFFERS = 5 };
 enum { FLUSH_FINISHED, FLUSH_FORCED };
@@ -19,7 +20,20 @@ enum { COPY_TO_DEVICE = 1, COPY_FROM_DEVICE, COPY_TO_ARRAY, COPY_FROM_ARRAY, COP
 enum { ERROR_SECOND_SUBSCRIBER = 39 };
 
 /* The driver's. */
-enum { DEVICE_MAJOR = 75, DEVICE_MINOR = 76 };
+enum {
+  DEVICE_WARP_SIZE = 10,
+  DEVICE_UNITS = 16,
+  DEVICE_MEMORY_KHZ = 36,
+  DEVICE_MEMORY_BITS = 37,
+  DEVICE_THREADS_PER_UNIT = 39,
+  DEVICE_MAJOR = 75,
+  DEVICE_MINOR = 76,
+  DEVICE_SHARED_BYTES_PER_UNIT = 81,
+  DEVICE_REGISTERS_PER_UNIT = 82,
+  DEVICE_BLOCKS_PER_UNIT = 106,
+  DEVICE_RESERVED_SHARED_BYTES = 111
+};
+enum { CAPTURE_RELAXED = 2 };
 enum { POINTER_MEMORY_TYPE = 2, POINTER_IS_MANAGED = 8, MEMORY_TYPE_HOST = 1 };
 
 typedef struct {
@@ -91,6 +105,21 @@ typedef struct {
   uint64_t graph_node_id, peer_graph_node_id;
 } CuptiTransfer;
 
+enum { PAGES_TO_DEVICE = 1, PAGES_TO_HOST, PAGE_FAULT_ON_HOST, PAGE_FAULTS_ON_DEVICE, PAGES_BETWEEN_DEVICES = 8 };
+enum { PAGES_OF_ALL_DEVICES = 2 };
+
+typedef struct {
+  uint32_t scope, event, device, enable;
+} CuptiMigrationSetting;
+
+typedef struct {
+  uint32_t kind, event;
+  /* Bytes that were moved, or a device's faults. */
+  uint64_t amount;
+  uint64_t begin_ns, end_ns, unused;
+  uint32_t from_device, to_device;
+} CuptiMigration;
+
 typedef void CuptiCallback(void* unused, uint32_t domain, uint32_t id, const void* data);
 typedef void CuptiBufferRequest(uint8_t** buffer, size_t* size, size_t* max_records);
 typedef void CuptiBufferReturn(void* context, uint32_t stream, uint8_t* buffer, size_t size, size_t used_bytes);
@@ -108,6 +137,7 @@ typedef struct {
   int (*set_clock)(uint64_t (*clock)(void));
   int (*set_attribute)(uint32_t attribute, size_t* size, void* value);
   int (*register_buffers)(CuptiBufferRequest* request, CuptiBufferReturn* give_back);
+  int (*configure_migrations)(CuptiMigrationSetting* wanted, uint32_t count);
   int (*enable_activity)(uint32_t kind);
   int (*disable_activity)(uint32_t kind);
   int (*next_record)(uint8_t* buffer, size_t used_bytes, const void** record);

@@ -111,6 +111,7 @@ void* cupti_load(int driver_version) {
       .set_clock = dlsym(library, "cuptiActivityRegisterTimestampCallback"),
       .set_attribute = dlsym(library, "cuptiActivitySetAttribute"),
       .register_buffers = dlsym(library, "cuptiActivityRegisterCallbacks"),
+      .configure_migrations = dlsym(library, "cuptiActivityConfigureUnifiedMemoryCounter"),
       .enable_activity = dlsym(library, "cuptiActivityEnable"),
       .disable_activity = dlsym(library, "cuptiActivityDisable"),
       .next_record = dlsym(library, "cuptiActivityGetNextRecord"),

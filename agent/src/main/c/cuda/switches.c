@@ -26,6 +26,14 @@ void cuda_start_recording(void) {
   pthread_mutex_unlock(&switch_lock);
 }
 
+FEW_CALLS void cuda_record_migrations(void) {
+  static atomic_bool is_done;
+  if (atomic_exchange(&is_done, true)) return;
+  pthread_mutex_lock(&switch_lock);
+  cupti_activity_add_migrations();
+  pthread_mutex_unlock(&switch_lock);
+}
+
 static bool any_call_is_running(void) {
   /* Time for the marks and the gate's counts to arrive, which spares every call in a window a fence. */
   sleep_ms(1);

@@ -3,3 +3,6 @@
 
 void cuda_start_recording(void);
 void cuda_stop_recording(void);
+
+/* From the first managed allocation on, so that other applications do not pay for it. */
+void cuda_record_migrations(void);

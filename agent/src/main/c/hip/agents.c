@@ -74,10 +74,19 @@ uint16_t hip_device_of_node(uint32_t node) {
   return 0;
 }
 
-void hip_architecture(char* text, size_t size, int ordinal) {
+static uint64_t device_attribute(int attribute, int ordinal) {
+  int value;
+  return hip->device_attribute(&value, attribute, ordinal) || value < 0 ? 0 : (uint64_t)value;
+}
+
+void hip_device_details(DeviceDetails* details, int ordinal) {
   for (const Gpu* gpu = gpus; gpu < gpus + gpu_count; gpu++) {
-    if (gpu->device == ordinal + 1) snprintf(text, size, "%.*s", AGENT_NAME_BYTES, gpu->architecture);
+    if (gpu->device != ordinal + 1) continue;
+    snprintf(details->architecture, sizeof details->architecture, "%.*s", AGENT_NAME_BYTES - 1, gpu->architecture);
   }
+  details->compute_units = device_attribute(HIP_DEVICE_UNITS, ordinal);
+  details->warp_size = device_attribute(HIP_DEVICE_WARP_SIZE, ordinal);
+  details->threads_per_unit = device_attribute(HIP_DEVICE_THREADS_PER_UNIT, ordinal);
 }
 
 Memory hip_memory_at(uint64_t address) {

@@ -28,6 +28,17 @@ enum { HIP_STREAM_NON_BLOCKING = 1 };
 
 typedef int (*HipTracer)(uint32_t domain, uint32_t operation, void* data);
 
+/* hipDeviceAttribute_t and hipFunction_attribute. */
+enum { HIP_DEVICE_THREADS_PER_UNIT = 57, HIP_DEVICE_UNITS = 63, HIP_DEVICE_WARP_SIZE = 87 };
+enum { HIP_FUNCTION_SHARED_BYTES = 1, HIP_FUNCTION_REGISTERS = 4 };
+
+/* hipFuncAttributes. */
+typedef struct {
+  uint64_t unused_1[4];
+  int registers, unused_2[2];
+  size_t shared_bytes;
+} HipStubAttributes;
+
 enum { HIP_MEMORY_UNREGISTERED, HIP_MEMORY_HOST, HIP_MEMORY_DEVICE };
 
 /* hipPointerAttribute_t. */

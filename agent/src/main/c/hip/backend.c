@@ -57,7 +57,8 @@ static bool has_what_is_needed(const HipLibrary* copy) {
          copy->exchange_capture_mode && copy->is_capturing && copy->stream_flags && copy->query_stream &&
          copy->synchronize_stream && copy->allocate_host && copy->free_host && copy->pointer_attributes &&
          copy->graph_nodes && copy->node_type && copy->node_dependencies && copy->node_dependents &&
-         copy->child_graph && copy->print_graph;
+         copy->child_graph && copy->print_graph && copy->device_attribute && copy->function_attribute &&
+         copy->stub_attributes && copy->blocks_of_function && copy->blocks_of_stub;
 }
 
 static bool any_copy_is_in_use(void) {
@@ -78,6 +79,9 @@ static void take_slot(void* library) {
   }
   if (hip == hip_copies && settings.pc_sampling) {
     warn("pcSampling is not supported on AMD GPUs; everything else is traced.");
+  }
+  if (hip == hip_copies && settings.counters) {
+    warn("counters=on is not supported on AMD GPUs; everything else is traced.");
   }
   if (hip == hip_copies && forwards_ids()) {
     warn("roctracer is loaded too, and HIP has one tracer slot; to leave it free, use mode=annotate.");
@@ -108,7 +112,7 @@ static void tick_copy(void) {
   if (!has_begun_to_start()) return;
   if (hip->slot_is_ours) check_slot();
   if (hip->usability == HIP_UNCHECKED) hip_runtime_check();
-  if (!described && hip->slot_is_ours) devices_describe(HIP.runtime_name, &hip->devices, hip_architecture);
+  if (!described && hip->slot_is_ours) devices_describe(HIP.runtime_name, &hip->devices, hip_device_details);
   described = true;
   hip_clocks_measure();
   hip_ops_tick();

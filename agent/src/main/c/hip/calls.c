@@ -2,12 +2,15 @@
 
 #include <errno.h>
 
+#include "base/settings.h"
 #include "hip/api.h"
+#include "hip/device_syncs.h"
 #include "hip/duties.h"
 #include "hip/errors.h"
 #include "hip/functions.h"
 #include "hip/graph_building.h"
 #include "hip/library.h"
+#include "hip/occupancy.h"
 #include "hip/ops.h"
 #include "hip/runtime.h"
 #include "hip/twins.h"
@@ -76,11 +79,21 @@ SOME_CALLS static void name_kernel(Call* call) {
                      : stub && hip->kernel_name_of_stub ? hip->kernel_name_of_stub(stub, 0)
                                                         : NULL;
   call->fields[FIELD_NAME] = define_text(DEFINITION_NAME, name);
+  hip_occupancy_learn(call);
+}
+
+/* The call stays open meanwhile, so a trace shows it as unfinished if HIP answers a fault by aborting. */
+FEW_CALLS static void await_launch(Call* call) {
+  if (!call->traced || !call_succeeded(call) || hip_is_capturing()) return;
+  if (hip_sync_stream(stream_handle(call->stream))) call->fields[FIELD_FLAGS] |= FLAG_FAULTED;
 }
 
 static void finish(Carrier* current) {
   Call* call = &current->call;
-  if (call->signature->category == CATEGORY_LAUNCH && call->traced) name_kernel(call);
+  const Signature* signature = call->signature;
+  if (signature->category == CATEGORY_LAUNCH && call->traced) name_kernel(call);
+  if (signature->category == CATEGORY_MODULE_UNLOAD) hip_occupancy_doubt();
+  if (signature->runs_kernels && settings.sync_launches) await_launch(call);
   call_finish(current);
 }
 

@@ -79,15 +79,19 @@ bool hip_sync_was_put_off(int device) {
   return sync && sync->was_put_off;
 }
 
-/* HIP waits for a stream's work as the last holder lets go, and that would not be this call. */
-void hip_sync_before_destroy(uint64_t stream) {
-  if (stream <= STREAM_PER_THREAD || !hip_sync_is_running(hip->stream_device(stream))) return;
+int hip_sync_stream(uint64_t stream) {
   const HipOwnCall own = hip_own_call_begin();
   int mode = HIP_CAPTURE_RELAXED, capturing;
   hip->exchange_capture_mode(&mode);
-  if (hip->is_capturing(stream, &capturing) == 0 && !capturing) hip->synchronize_stream(stream);
+  const int result = hip->is_capturing(stream, &capturing) == 0 && !capturing ? hip->synchronize_stream(stream) : 0;
   hip->exchange_capture_mode(&mode);
   hip_own_call_end(own);
+  return result;
+}
+
+/* HIP waits for a stream's work as the last holder lets go, and that would not be this call. */
+void hip_sync_before_destroy(uint64_t stream) {
+  if (stream > STREAM_PER_THREAD && hip_sync_is_running(hip->stream_device(stream))) hip_sync_stream(stream);
 }
 
 void hip_sync_before_reset(void) {

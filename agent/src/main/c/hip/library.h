@@ -26,6 +26,11 @@ typedef struct {
   int (*stream_device)(uint64_t stream);
   int (*version)(int* version);
   int (*set_device)(int device);
+  int (*device_attribute)(int* value, int attribute, int device);
+  int (*function_attribute)(int* value, int attribute, uint64_t function);
+  int (*stub_attributes)(HipStubAttributes* attributes, uint64_t stub);
+  int (*blocks_of_function)(int* blocks, uint64_t function, int threads, size_t dynamic_shared_bytes);
+  int (*blocks_of_stub)(int* blocks, uint64_t stub, int threads, size_t dynamic_shared_bytes);
   int (*exchange_capture_mode)(int* mode);
   int (*is_capturing)(uint64_t stream, int* status);
   int (*capture_info)(uint64_t stream, int* status, uint64_t* id, uint64_t* graph, const uint64_t** last_nodes,

@@ -9,6 +9,7 @@
 #include "hip/graph_plans.h"
 #include "hip/graphs.h"
 #include "hip/library.h"
+#include "hip/occupancy.h"
 #include "hip/packet_times.h"
 #include "record/call.h"
 #include "record/carriers.h"
@@ -86,6 +87,7 @@ static void write_op(uint32_t op, const HipOp* record) {
   if (reported.capture.is_exact) fields[FIELD_FLAGS] |= FLAG_CAPTURE_PATH_EXACT;
   if (kind == OP_KERNEL) {
     fields[FIELD_NAME] = define_text(DEFINITION_NAME, reported.kernel_name);
+    hip_occupancy_describe(fields);
   } else {
     memset(&fields[FIELD_OP_GRID], 0, (FIELD_OP_FROM_DEVICE - FIELD_OP_GRID) * sizeof *fields);
   }

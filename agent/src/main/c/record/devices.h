@@ -9,7 +9,13 @@ typedef struct {
   int (*can_access_peer)(int* can, int device, int peer);
 } DeviceQueries;
 
-typedef void ArchitectureQuery(char* text, size_t size, int device);
+/* What each vendor finds out in its own way. Whatever is left zero or empty is not known. */
+typedef struct {
+  char architecture[64], uuid[40];
+  uint64_t compute_units, warp_size, threads_per_unit, dram_bytes_per_second;
+} DeviceDetails;
+
+typedef void DetailsQuery(DeviceDetails* details, int device);
 
 /* Only once the application has initialised the runtime. None of the queries makes a context. */
-void devices_describe(const char* runtime_name, const DeviceQueries* queries, ArchitectureQuery* ask_architecture);
+void devices_describe(const char* runtime_name, const DeviceQueries* queries, DetailsQuery* ask_details);

@@ -10,6 +10,8 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -31,7 +33,28 @@ class CuptiDeclarationsTest {
         "-DKernel=" + newest(records, "Kernel"),
         "-DCopy=" + newest(records, "Memcpy"),
         "-DPeerCopy=" + newest(records, "MemcpyPtoP"),
-        "-DFill=" + newest(records, "Memset"));
+        "-DFill=" + newest(records, "Memset"),
+        "-DMigration=" + newest(records, "UnifiedMemoryCounter"));
+  }
+
+  @Test
+  void occupancyIsWhatNvidiasCalculatorSays(@TempDir Path folder) {
+    Path program = folder.resolve("agrees");
+    Output.of(
+            "cc",
+            "-w",
+            "-include",
+            Sdk.PROBE.resolve("base/base.h"),
+            "-DPROBE_TEST",
+            "-I" + Sdk.release(Sdk.RELEASES.getLast()).resolve("include"),
+            "-iquote",
+            Sdk.PROBE,
+            "-o",
+            program,
+            Sdk.TESTS.resolve("cuda_occupancy_agrees.c"))
+        .succeeded();
+
+    assertThat(Output.of(program).succeeded().stdout()).isEmpty();
   }
 
   private static String newest(String header, String record) {
@@ -49,11 +72,15 @@ class CuptiDeclarationsTest {
     String sources =
         Files.readString(Sdk.PROBE.resolve("cuda/cupti_library.c"))
             + Files.readString(Sdk.PROBE.resolve("cuda/pc_sampling.c"));
+    boolean hasCounters = !release.equals("12.2");
+    if (hasCounters) {
+      sources += Files.readString(Sdk.PROBE.resolve("cuda/counter_sampler.c"));
+    }
     String symbols =
         Output.of("nm", "-D", Sdk.release(release).resolve("lib/libcupti.so")).succeeded().stdout();
 
     assertThat(matches(sources, "dlsym\\(library, \"(\\w+)"))
-        .hasSize(22)
+        .hasSize(hasCounters ? 41 : 23)
         .isSubsetOf(matches(symbols, " T (\\w+)"));
   }
 

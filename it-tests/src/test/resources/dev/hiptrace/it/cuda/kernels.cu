@@ -27,6 +27,23 @@ __global__ void polish(float* data, long rounds) {
   *value = x;
 }
 
+__global__ void copyWords(float4* to, const float4* from) {
+  const size_t i = blockIdx.x * (size_t)blockDim.x + threadIdx.x;
+  to[i] = from[i];
+}
+
+__global__ void multiplyAdd(float* data, long rounds) {
+  float a = threadIdx.x, b = a + 1, c = a + 2, d = a + 3;
+#pragma unroll 8
+  for (int i = 0; i < (int)rounds; i++) {
+    a = a * 0.999f + 1;
+    b = b * 0.999f + 1;
+    c = c * 0.999f + 1;
+    d = d * 0.999f + 1;
+  }
+  data[threadIdx.x] = a + b + c + d;
+}
+
 int launchThree() {
   nvtxRangePushA("native step");
   nothing<<<2, 32>>>();
