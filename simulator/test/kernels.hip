@@ -16,6 +16,12 @@ extern "C" __global__ void unknownKernel(int* out, int index) {
   *out = scratch[threadIdx.x] + shared[threadIdx.x];
 }
 
+// It has shared memory, and needs nothing else.
+extern "C" __global__ void sharingKernel() {
+  __shared__ volatile int shared[1024];
+  shared[threadIdx.x] = 1;
+}
+
 // Its name is mangled, as those of most real kernels are.
 template <typename Element>
 __global__ void templateKernel() {}

@@ -174,6 +174,7 @@ SAME(NVTX_TABLE_VERSION, NVTX_ETID_VERSIONINFO);
 #include <cupti_target.h>
 
 SAME(PROFILER_SAMPLES, CUPTI_PROFILER_TYPE_PM_SAMPLING);
+SAME(TRIGGER_BY_CYCLES, CUPTI_PM_SAMPLING_TRIGGER_MODE_GPU_SYSCLK_INTERVAL);
 SAME(TRIGGER_BY_TIME, CUPTI_PM_SAMPLING_TRIGGER_MODE_GPU_TIME_INTERVAL);
 SAME(DECODED_UNTIL_FULL, CUPTI_PM_SAMPLING_DECODE_STOP_REASON_COUNTER_DATA_FULL);
 SAME(ERROR_NO_PRIVILEGE, CUPTI_ERROR_INSUFFICIENT_PRIVILEGES);
@@ -187,6 +188,7 @@ MEMBER(CuptiNewEvaluator, profiler, CUpti_Profiler_Host_Initialize_Params, profi
 MEMBER(CuptiNewEvaluator, chip, CUpti_Profiler_Host_Initialize_Params, pChipName);
 MEMBER(CuptiNewEvaluator, availability, CUpti_Profiler_Host_Initialize_Params, pCounterAvailabilityImage);
 MEMBER(CuptiNewEvaluator, evaluator, CUpti_Profiler_Host_Initialize_Params, pHostObject);
+MEMBER(CuptiEvaluator, evaluator, CUpti_Profiler_Host_Deinitialize_Params, pHostObject);
 MEMBER(CuptiAddMetrics, names, CUpti_Profiler_Host_ConfigAddMetrics_Params, ppMetricNames);
 MEMBER(CuptiAddMetrics, count, CUpti_Profiler_Host_ConfigAddMetrics_Params, numMetrics);
 MEMBER(CuptiConfigurationSize, bytes, CUpti_Profiler_Host_GetConfigImageSize_Params, configImageSize);

@@ -224,6 +224,7 @@ bool cupti_activity_switch(bool on) {
   return is_on = on && is_open;
 }
 
+/* Migrations wait in the driver, in no buffer, until a flush asks for them. */
 void cupti_activity_flush(uint32_t how) {
-  if (lent_count) cupti.flush(how);
+  if (lent_count || has_migrations) cupti.flush(how);
 }

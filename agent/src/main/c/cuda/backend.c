@@ -119,13 +119,14 @@ static void tick(void) {
     devices_describe(CUDA.runtime_name, &devices, cuda_device_details);
     described = true;
   }
+  /* First, since migrations that have not been fetched are lost when their records go off. */
+  cupti_activity_flush(FLUSH_FINISHED);
   if (tracing == TRACING_OFF) {
     cuda_stop_recording();
   } else {
     cuda_start_recording();
   }
   queries_drop_frequent();
-  cupti_activity_flush(FLUSH_FINISHED);
 }
 
 /* This waits, and never synchronises: that would spoil an open capture, and hang behind an endless kernel. */

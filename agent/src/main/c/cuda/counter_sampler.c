@@ -5,7 +5,7 @@
 #include "cuda/counters_api.h"
 #include "store/format.h"
 
-enum { BUFFER_BYTES = 8 << 20, SAMPLES_AT_ONCE = 128, OUT_OF_MEMORY = 8 };
+enum { BUFFER_BYTES = 8 << 20, SAMPLES_AT_ONCE = 160, OUT_OF_MEMORY = 8 };
 
 #define PERCENT ".avg.pct_of_peak_sustained_elapsed"
 
@@ -26,6 +26,7 @@ static struct {
   int (*chip_name)(CuptiChipName*);
   int (*availability)(CuptiAvailability*);
   int (*new_evaluator)(CuptiNewEvaluator*);
+  int (*free_evaluator)(CuptiEvaluator*);
   int (*add_metrics)(CuptiAddMetrics*);
   int (*configuration_size)(CuptiConfigurationSize*);
   int (*configuration)(CuptiImage*);
@@ -47,6 +48,7 @@ bool counter_sampler_bind(void* library) {
   pm.chip_name = dlsym(library, "cuptiDeviceGetChipName");
   pm.availability = dlsym(library, "cuptiPmSamplingGetCounterAvailability");
   pm.new_evaluator = dlsym(library, "cuptiProfilerHostInitialize");
+  pm.free_evaluator = dlsym(library, "cuptiProfilerHostDeinitialize");
   pm.add_metrics = dlsym(library, "cuptiProfilerHostConfigAddMetrics");
   pm.configuration_size = dlsym(library, "cuptiProfilerHostGetConfigImageSize");
   pm.configuration = dlsym(library, "cuptiProfilerHostGetConfigImage");
@@ -66,27 +68,40 @@ bool counter_sampler_bind(void* library) {
 
 bool counter_sampler_is_bound(void) { return pm.enable != NULL; }
 
-static int create_evaluator(CounterSampler* sampler, size_t device) {
+static int describe_chip(size_t device, CuptiNewEvaluator* wanted) {
   CuptiChipName chip = {REQUEST_UP_TO(CuptiChipName, chip), .device = device};
   CuptiAvailability available = {REQUEST_UP_TO(CuptiAvailability, image), .device = device};
   int result = pm.initialise(&(CuptiRequest){.size = sizeof(CuptiRequest)});
   if (!result) result = pm.chip_name(&chip);
   if (!result) result = pm.availability(&available);
+  /* An evaluator is kept for good, and with it the image, which CUPTI does not promise to have copied. */
   if (!result) result = (available.image = calloc(1, available.bytes)) ? pm.availability(&available) : OUT_OF_MEMORY;
-  CuptiNewEvaluator created = {REQUEST_UP_TO(CuptiNewEvaluator, evaluator), .profiler = PROFILER_SAMPLES,
-                               .chip = chip.chip, .availability = available.image};
-  if (!result) result = pm.new_evaluator(&created);
-  /* The evaluator is kept for good, and with it the image, which CUPTI does not promise to have copied. */
-  sampler->evaluator = created.evaluator;
+  *wanted = (CuptiNewEvaluator){REQUEST_UP_TO(CuptiNewEvaluator, evaluator), .profiler = PROFILER_SAMPLES,
+                                .chip = chip.chip, .availability = available.image};
   return result;
 }
 
-static int add_metric(CounterSampler* sampler, size_t metric) {
-  int result = 0;
-  for (size_t i = 0; i < COUNT_OF(METRICS[metric]) && METRICS[metric][i]; i++) {
-    sampler->metrics[metric] = METRICS[metric][i];
-    result = pm.add_metrics(
-        &(CuptiAddMetrics){REQUEST_UP_TO(CuptiAddMetrics, count), sampler->evaluator, &sampler->metrics[metric], 1});
+/* All in one call, since CUPTI gives each call's metrics a pass of their own. */
+static int try_names(CounterSampler* sampler, CuptiNewEvaluator wanted, size_t warps_name, size_t dram_name) {
+  for (size_t metric = 0; metric < METRIC_COUNT; metric++) {
+    const bool is_dram = metric == UNIT_DRAM_READ || metric == UNIT_DRAM_WRITE;
+    sampler->metrics[metric] = METRICS[metric][metric == UNIT_WARPS ? warps_name : is_dram ? dram_name : 0];
+  }
+  int result = pm.new_evaluator(&wanted);
+  if (result) return result;
+  sampler->evaluator = wanted.evaluator;
+  result = pm.add_metrics(
+      &(CuptiAddMetrics){REQUEST_UP_TO(CuptiAddMetrics, count), sampler->evaluator, sampler->metrics, METRIC_COUNT});
+  if (result) pm.free_evaluator(&(CuptiEvaluator){REQUEST_UP_TO(CuptiEvaluator, evaluator), sampler->evaluator});
+  return result;
+}
+
+static int create_evaluator(CounterSampler* sampler, size_t device) {
+  CuptiNewEvaluator wanted;
+  int result = describe_chip(device, &wanted);
+  if (result) return result;
+  for (size_t names = 0; names < 4; names++) {
+    result = try_names(sampler, wanted, names % 2, names / 2);
     if (!result) break;
   }
   return result;
@@ -100,8 +115,18 @@ static int configure(const CounterSampler* sampler) {
   if (!image) return OUT_OF_MEMORY;
   result = pm.configuration(&(CuptiImage){REQUEST_UP_TO(CuptiImage, image), sampler->evaluator, size.bytes, image});
   if (result) return result;
-  return pm.configure(&(CuptiConfigure){REQUEST_UP_TO(CuptiConfigure, keeps_latest), sampler->sampler, size.bytes,
-                                        image, BUFFER_BYTES, COUNTER_INTERVAL_NS, TRIGGER_BY_TIME, false});
+  CuptiConfigure wanted = {REQUEST_UP_TO(CuptiConfigure, keeps_latest),
+                           sampler->sampler,
+                           size.bytes,
+                           image,
+                           BUFFER_BYTES,
+                           COUNTER_INTERVAL_NS,
+                           TRIGGER_BY_TIME,
+                           false};
+  if (!pm.configure(&wanted)) return 0;
+  /* Turing and the A100 count only cycles, of which there is about one in a nanosecond. */
+  wanted.trigger = TRIGGER_BY_CYCLES;
+  return pm.configure(&wanted);
 }
 
 static int clear_data(const CounterSampler* sampler) {
@@ -120,7 +145,6 @@ static int create_data(CounterSampler* sampler) {
 
 int counter_sampler_open(CounterSampler* sampler, size_t device) {
   int result = create_evaluator(sampler, device);
-  for (size_t metric = 0; metric < METRIC_COUNT && !result; metric++) result = add_metric(sampler, metric);
   CuptiNewSampler created = {REQUEST_UP_TO(CuptiNewSampler, sampler), .device = device};
   if (!result) result = pm.enable(&created);
   if (result) return result;

@@ -1,5 +1,7 @@
 #include "cuda/counters.h"
 
+#include <sys/param.h>
+
 #include "base/clock_offset.h"
 #include "base/exit_gate.h"
 #include "cuda/counter_sampler.h"
@@ -12,7 +14,8 @@
 #include "store/state.h"
 #include "store/status.h"
 
-enum { MAX_DEVICES = 16, ROUND_MS = 20 };
+/* CUPTI loses three samples wherever a batch is full, so a round is much shorter than a batch. */
+enum { MAX_DEVICES = 16, ROUND_MS = 10, LONGEST_SAMPLE_NS = 10 * COUNTER_INTERVAL_NS };
 
 static const uint64_t START_WAIT_NS = 3 * NS_PER_S;
 
@@ -30,6 +33,10 @@ static Device devices[MAX_DEVICES];
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static Ring ring;
 static _Atomic int64_t wall_offset_ns;
+static atomic_bool is_switched_off;
+
+/* For the benchmark, which compares spells with and without counters in one process. */
+EXPORTED void hiptrace_switch_counters(uint64_t on) { is_switched_off = !on; }
 
 static uint64_t wall_ns(void) { return clock_ns(CLOCK_REALTIME); }
 
@@ -46,9 +53,10 @@ static void write_reading(const CounterReading* reading, void* context) {
   Device* device = context;
   const uint64_t begin_ns = on_trace_clock(reading->begin_ns), duration_ns = reading->end_ns - reading->begin_ns;
   /* The first after a start has no begin of its own. */
-  if (duration_ns > 2 * COUNTER_INTERVAL_NS) return;
+  if (!duration_ns || duration_ns > LONGEST_SAMPLE_NS) return;
   if (device->end_ns && begin_ns > device->end_ns && begin_ns < now_ns()) {
-    const uint64_t missing = (begin_ns - device->end_ns) / COUNTER_INTERVAL_NS;
+    const uint64_t usual_ns = MAX(duration_ns, (uint64_t)COUNTER_INTERVAL_NS);
+    const uint64_t missing = (begin_ns - device->end_ns + usual_ns / 2) / usual_ns;
     for (uint64_t i = 0; i < missing; i++) status_left_out(STATUS_LEFT_OUT_COUNTER_SAMPLES);
   }
   device->end_ns = begin_ns + duration_ns;
@@ -86,7 +94,7 @@ static int set_running(Device* device, bool on) {
 }
 
 static int follow_window(Device* device) {
-  const bool on = tracing != TRACING_OFF;
+  const bool on = tracing != TRACING_OFF && !is_switched_off;
   if (device->is_running) {
     if (!on) set_running(device, false);
     /* After an overflow only a new start brings samples. The next one shows how many are missing. */

@@ -2,7 +2,7 @@
  * it is of. CuptiDeclarationsTest holds them against NVIDIA's headers. */
 #pragma once
 
-enum { PROFILER_SAMPLES = 1, TRIGGER_BY_TIME = 1, DECODED_UNTIL_FULL = 1 };
+enum { PROFILER_SAMPLES = 1, TRIGGER_BY_CYCLES = 0, TRIGGER_BY_TIME = 1, DECODED_UNTIL_FULL = 1 };
 enum { ERROR_NO_PRIVILEGE = 35 };
 
 typedef struct {
@@ -29,6 +29,11 @@ typedef struct {
   const uint8_t* availability;
   void* evaluator;
 } CuptiNewEvaluator;
+
+typedef struct {
+  CuptiRequest head;
+  void* evaluator;
+} CuptiEvaluator;
 
 typedef struct {
   CuptiRequest head;

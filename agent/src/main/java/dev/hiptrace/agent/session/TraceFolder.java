@@ -61,6 +61,10 @@ final class TraceFolder {
     if (run != null) {
       Collections.addAll(process, "run", run);
     }
+    if (options.syncLaunches) {
+      Collections.addAll(process, "syncLaunches", "true");
+      probe.notice("syncLaunches=on waited after each launch, so times are not a normal run's");
+    }
     probe.defineProcess(process);
     return folder;
   }

@@ -94,9 +94,34 @@ class RecordingsTest {
         .containsPattern("Transformer\\$Mlp\\.forward:\\d+ +CapturedForward\\.run:\\d+");
   }
 
-  private Recorded unpack(String name) {
+  @Test
+  void countersGiveThreeKernelsThreeVerdicts() throws IOException {
+    KernelTraces.assertThreeVerdicts(unpack("limits"));
+  }
+
+  @Test
+  void migrationsAreChargedToTheKernelsThatWaitedForThem() throws IOException {
+    KernelTraces.assertMigrationsAtTheLineAfterTheHost(unpack("managed"));
+  }
+
+  @Test
+  void aFaultIsAmongThePendingLines() throws IOException {
+    KernelTraces.assertFaultAmongThePendingLines(unpackWithLosses("fault"));
+  }
+
+  @Test
+  void waitingAfterLaunchesNamesTheFaultingLine() throws IOException {
+    KernelTraces.assertFaultingLineAlone(unpackWithLosses("fault-synced"));
+  }
+
+  /** After a fault, CUPTI reports none of the ops that it still held. */
+  private Recorded unpackWithLosses(String name) {
     Path archive = RECORDINGS.resolve(name + ".tar.gz");
-    Recorded run = Recorded.of(Output.of("tar", "-xzf", archive, "-C", folder).succeeded(), folder);
+    return Recorded.of(Output.of("tar", "-xzf", archive, "-C", folder).succeeded(), folder);
+  }
+
+  private Recorded unpack(String name) {
+    Recorded run = unpackWithLosses(name);
     assertThat(run.losses()).isEmpty();
     return run;
   }

@@ -16,7 +16,8 @@ import java.util.Map;
  * set-up has one JVM for all rounds and parts.
  */
 final class TorchBenchmark implements AutoCloseable {
-  static final List<String> PARTS = List.of("train", "infer", "train-always-on", "train-samples");
+  static final List<String> PARTS =
+      List.of("train", "infer", "train-always-on", "train-samples", "train-counters");
 
   /** Long enough for the JIT, and for the agent to learn its scopes and to give up queries. */
   private static final int FIRST_WARM_UP_MS = 1500;
@@ -25,6 +26,7 @@ final class TorchBenchmark implements AutoCloseable {
   private static final int WARM_UP_MS = 30;
 
   private static final int TURNS = 5;
+  private static final Setup COUNTERS = Setup.parse("counters=counters=on");
 
   private final Contest contest;
   private final Map<String, TorchKernels> profiled = new HashMap<>();
@@ -43,6 +45,7 @@ final class TorchBenchmark implements AutoCloseable {
       case "train" -> Setup.withOthers("untraced", "nsys", "profiler", "every-call", "hiptrace");
       case "infer" -> Setup.withOthers("untraced", "nsys", "hiptrace");
       case "train-samples" -> List.of(Setup.parse("hiptrace"));
+      case "train-counters" -> List.of(Setup.parse("hiptrace"), COUNTERS);
       default -> Setup.withOthers("untraced", "always-on");
     };
   }
@@ -52,7 +55,11 @@ final class TorchBenchmark implements AutoCloseable {
       case "train" -> compete(part, 100, rounds).print("nsys", "profiler");
       case "infer" -> compete(part, 60, rounds).print("nsys");
       case "train-samples" ->
-          contest.inTurn(setups(part), 0, contender -> switchSamples(contender, rounds));
+          contest.inTurn(setups(part), 0, one -> switchOnAndOff(one, "sampler", rounds, 1));
+      case "train-counters" -> {
+        contest.inTurn(List.of(COUNTERS), 0, one -> switchOnAndOff(one, "counters", rounds, 2));
+        contest.inTurn(setups(part), 0, TorchBenchmark::printResident);
+      }
       default -> alwaysOn(part, rounds).print();
     }
   }
@@ -72,22 +79,34 @@ final class TorchBenchmark implements AutoCloseable {
   }
 
   /** A round has ten pairs of spells, and takes about four seconds. */
-  private static void switchSamples(Contender contender, int rounds) throws IOException {
+  private static void switchOnAndOff(
+      Contender contender, String what, int rounds, int targetPercent) throws IOException {
     contender.ask("train", FIRST_WARM_UP_MS);
     Spells spells =
         new Spells(
             10 * rounds,
             on -> {
-              contender.ask("sampler", on);
+              contender.ask(what, on);
               contender.ask("train", WARM_UP_MS);
               return contender.ask("train", 150);
             });
-    contender.ask("sampler", 1);
+    contender.ask(what, 1);
     System.out.printf(
         Locale.ROOT,
-        "%ntrain-samples: %.2f%% slower with samples (standard error %.2f; target 1)%n",
+        "%ntrain: %.2f%% slower with the %s on (standard error %.2f; target %d)%n",
         spells.percent,
-        spells.standardError);
+        what,
+        spells.standardError,
+        targetPercent);
+  }
+
+  private static void printResident(Contender contender) throws IOException {
+    contender.ask("train", FIRST_WARM_UP_MS);
+    System.out.printf(
+        Locale.ROOT,
+        "%s: %.0f MB resident%n",
+        contender.setup.name(),
+        contender.ask("megabytes", 0));
   }
 
   private double take(Contender contender, String loop, int turnMs) throws IOException {

@@ -3,7 +3,9 @@ package dev.hiptrace.it.cuda;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
+import com.acme.torch.Hoarding;
 import com.acme.torch.Main;
+import dev.hiptrace.it.harness.Build;
 import dev.hiptrace.it.harness.Recorded;
 import dev.hiptrace.it.harness.Running;
 import java.io.IOException;
@@ -23,6 +25,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 class TorchCheck {
   private static final String GRAPH = "graph-" + TorchTraces.REPLAYS;
 
+  private static final String HOARDING = "hoarding";
+
   /** The long training outlasts the budget for walks, and the count of queries. */
   private static final List<String> WORKLOADS = List.of("train-10", "train-100", GRAPH, "nvtx-3");
 
@@ -40,6 +44,8 @@ class TorchCheck {
       Object[] arguments = workload.split("-", -1);
       RUNNING.put(workload, new Running(GpuHost.java(folder, "", Main.class, arguments)));
     }
+    Path hoarding = Files.createDirectories(traces.resolve(HOARDING));
+    RUNNING.put(HOARDING, new Running(GpuHost.java(hoarding, "", Hoarding.class)));
     traced = new Contender(Setup.parse("hiptrace"), TorchLoops.class, Contender.FOUR_CORES);
     profiled = new Contender(Setup.parse("profiler"), TorchLoops.class, Contender.FOUR_CORES);
   }
@@ -85,6 +91,14 @@ class TorchCheck {
     assertThat(expected.kernels()).isPositive();
     assertThat(seen.kernelsInStep()).isCloseTo(expected.kernelsInStep(), withinPercentage(1));
     assertThat(seen.nsInStep()).isCloseTo(expected.nsInStep(), withinPercentage(1));
+  }
+
+  @Test
+  void correctTrainingHasAPoolAndTensorsThatAreKeptAreGrowth() {
+    TorchTraces.assertAPoolAndNoLeak(trace("train-100"));
+    assertThat(Build.hiptrace("findings", trace(HOARDING).trace().folder()).succeeded().stdout())
+        .containsPattern("1\\. .*\\[growing-memory]")
+        .containsPattern("more each second\\. .*the real owner may be another");
   }
 
   @Test

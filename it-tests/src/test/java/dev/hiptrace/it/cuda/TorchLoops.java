@@ -5,6 +5,8 @@ import com.acme.torch.Torch;
 import com.acme.torch.Training;
 import dev.hiptrace.Hiptrace;
 import dev.hiptrace.Range;
+import dev.hiptrace.it.bench.Resident;
+import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.SymbolLookup;
 import java.util.HashMap;
@@ -33,19 +35,20 @@ final class TorchLoops {
     Contender.serve(loops::answer);
   }
 
-  private double answer(String request, String argument) {
+  private double answer(String request, String argument) throws IOException {
     return switch (request) {
       case "train", "infer" -> turn(request, Integer.parseInt(argument));
       case "steps" -> steps.getOrDefault(argument, 0L).doubleValue();
       case "profiler" -> (double) Torch.function("profiler", argument).call();
-      case "sampler" -> switchSampler(Long.parseLong(argument));
+      case "sampler", "counters" -> switchOver(request, Long.parseLong(argument));
+      case "megabytes" -> Resident.megabytes();
       default -> throw new IllegalArgumentException(request);
     };
   }
 
-  private static double switchSampler(long on) {
+  private static double switchOver(String what, long on) {
     new Native(SymbolLookup.libraryLookup("libhiptrace.so", Arena.global()))
-        .call("hiptrace_switch_sampler", on);
+        .call("hiptrace_switch_" + what, on);
     return (double) on;
   }
 

@@ -99,6 +99,10 @@ public final class Hip {
     }
   }
 
+  public static void launch(long kernel, int blocks, long stream, long parameters) {
+    call("hipModuleLaunchKernel", kernel, blocks, 1, 1, 1, 1, 1, 0, stream, parameters, 0);
+  }
+
   /** The parameters for a kernel that takes one integer. */
   public static long parameter(long value) {
     return Arena.global()

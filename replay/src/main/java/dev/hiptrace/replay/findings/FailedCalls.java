@@ -27,7 +27,7 @@ final class FailedCalls implements Rule {
           case LAST_ERROR, PROFILER_START, PROFILER_STOP -> false;
           default -> result != 0;
         };
-    if (failed && !Records.ranOutOfMemory(call)) {
+    if (failed && !Records.ranOutOfMemory(call) && !GpuFault.isReportedBy(call)) {
       sites.add(call, new Outcome(call.name(), result), 0, 0);
     }
   }
@@ -45,7 +45,7 @@ final class FailedCalls implements Rule {
                 + " returned "
                 + ErrorCodes.describe(GpuApi.ofFunction(site.key().function), site.key().result)
                 + ".",
-            "Check the result and handle it. A kernel's fault shows only in a later call.")
+            "Check the result and handle it.")
         .inFramework(
             "The framework made this call, and may have handled the error. If this line goes wrong, check its arguments and the framework's log.");
   }

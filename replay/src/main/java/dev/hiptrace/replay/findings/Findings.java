@@ -9,33 +9,37 @@ import dev.hiptrace.replay.job.ProcessFacts;
 import dev.hiptrace.replay.job.Selection;
 import dev.hiptrace.trace.ApiCall;
 import dev.hiptrace.trace.GpuOp;
+import dev.hiptrace.trace.Migration;
 import dev.hiptrace.trace.TraceRecord;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Supplier;
+import java.util.function.Function;
 
 /** Runs every rule over what passes a job's filter, and ranks what they find. */
 public final class Findings {
-  private static final List<Supplier<Rule>> RULES =
+  private static final List<Function<Jvm, Rule>> RULES =
       List.of(
-          FailedCalls::new,
-          IdleGaps::new,
-          WaitPerLaunch::new,
-          SlowCopies::new,
-          TinyLaunches::new,
-          TinyCopies::new,
-          Lifetimes::new,
-          ModuleReloads::new);
+          unused -> new GpuFault(),
+          unused -> new FailedCalls(),
+          unused -> new IdleGaps(),
+          unused -> new WaitPerLaunch(),
+          unused -> new SlowCopies(),
+          unused -> new TinyLaunches(),
+          unused -> new TinyCopies(),
+          SmallGrids::new,
+          unused -> new PageMigrations(),
+          unused -> new Lifetimes(),
+          unused -> new ModuleReloads());
 
   /** Stands in where a trace does not give a device's size. */
   private static final long USUAL_MEMORY_BYTES = 16L << 30;
 
   /** These come before all others, whatever is at stake. */
   private static final List<String> FIRST_RULES =
-      List.of(OutOfMemory.RULE, FailedCalls.RULE, Leftovers.GROWING);
+      List.of(GpuFault.RULE, OutOfMemory.RULE, FailedCalls.RULE, Leftovers.GROWING);
 
   private record Ranked(Finding finding, int tier, double share) {}
 
@@ -48,12 +52,14 @@ public final class Findings {
   public static List<Finding> of(Job job, List<Jvm> jvms) {
     Map<List<Object>, List<Problem>> problems = new LinkedHashMap<>();
     for (Jvm jvm : jvms) {
-      Rule[] rules = RULES.stream().map(Supplier::get).toArray(Rule[]::new);
+      Rule[] rules = RULES.stream().map(rule -> rule.apply(jvm)).toArray(Rule[]::new);
       Selection selection = jvm.selection();
       jvm.read(record -> show(record, selection, rules));
       for (Rule rule : rules) {
         for (Problem problem : rule.conclude(jvm)) {
-          problems.computeIfAbsent(problem.identity(), unused -> new ArrayList<>()).add(problem);
+          if (!problem.isAboutTime() || !RuleNeeds.waitedAfterLaunches(jvm)) {
+            problems.computeIfAbsent(problem.identity(), unused -> new ArrayList<>()).add(problem);
+          }
         }
       }
     }
@@ -97,6 +103,10 @@ public final class Findings {
         } else {
           rule.observeOther(op);
         }
+      }
+    } else if (record instanceof Migration migration) {
+      for (Rule rule : rules) {
+        rule.observe(migration);
       }
     }
   }

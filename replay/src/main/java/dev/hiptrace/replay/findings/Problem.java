@@ -79,6 +79,10 @@ final class Problem {
     return this;
   }
 
+  boolean isAboutTime() {
+    return timeNs != null;
+  }
+
   Jvm jvm() {
     return site.jvm();
   }

@@ -3,6 +3,7 @@ package dev.hiptrace.replay.findings;
 import dev.hiptrace.replay.job.Jvm;
 import dev.hiptrace.trace.ApiCall;
 import dev.hiptrace.trace.GpuOp;
+import dev.hiptrace.trace.Migration;
 import java.util.List;
 
 /**
@@ -14,6 +15,8 @@ interface Rule {
   default void observe(ApiCall call) {}
 
   default void observe(GpuOp op) {}
+
+  default void observe(Migration migration) {}
 
   /**
    * A record that the filter leaves out. It is at no finding's line, but may answer or explain a

@@ -31,6 +31,7 @@ public final class RuleNeeds {
 
   private static final Map<String, Set<Need>> OF_RULE =
       Map.ofEntries(
+          entry(GpuFault.RULE, Set.of(CALLS)),
           entry(FailedCalls.RULE, Set.of(CALLS)),
           entry(OutOfMemory.RULE, Set.of(CALLS)),
           entry("sync-per-launch", Set.of(CALLS)),
@@ -38,6 +39,8 @@ public final class RuleNeeds {
           entry("pageable-copy", Set.of(CALLS)),
           entry("synchronous-copy", Set.of(CALLS)),
           entry("tiny-launches", Set.of(CALLS, OPS)),
+          entry("small-grid", Set.of(OPS)),
+          entry("page-migration", Set.of(OPS)),
           entry("tiny-copies", Set.of(CALLS)),
           entry("allocation-churn", Set.of(CALLS, LIFETIMES)),
           entry("repeated-module-load", Set.of(CALLS)),
@@ -68,7 +71,15 @@ public final class RuleNeeds {
         job, ids.stream().flatMap(id -> OF_RULE.getOrDefault(id, OF_ANY).stream()).toList());
   }
 
+  /** The agent's waits would pass for the application's. */
+  static boolean waitedAfterLaunches(Jvm jvm) {
+    return jvm.trace().process().containsKey("syncLaunches");
+  }
+
   static List<String> blindSpots(Jvm jvm) {
+    if (waitedAfterLaunches(jvm)) {
+      return List.of("With syncLaunches=on, findings about time are left out.");
+    }
     Coverage coverage = jvm.coverage();
     if (!coverage.hasAllCalls() || !coverage.hasAllOps()) {
       return List.of("With records missing, leaks, idle gaps and waits may go unreported.");

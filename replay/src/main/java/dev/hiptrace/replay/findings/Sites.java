@@ -3,6 +3,7 @@ package dev.hiptrace.replay.findings;
 import dev.hiptrace.replay.job.Jvm;
 import dev.hiptrace.replay.job.Origin;
 import dev.hiptrace.trace.Frame;
+import dev.hiptrace.trace.GpuOp;
 import dev.hiptrace.trace.JavaPath;
 import dev.hiptrace.trace.ThreadRecord;
 import java.util.Comparator;
@@ -76,6 +77,14 @@ final class Sites<K> {
   }
 
   private final Map<Place<K>, Sum> sums = new LinkedHashMap<>();
+
+  /** A kernel in a graph is changed at the line that captured it. */
+  static Origin originOf(Jvm jvm, GpuOp kernel) {
+    Origin origin = jvm.attribution().originOf(kernel);
+    return origin.capturePath() == null
+        ? origin
+        : new Origin(origin.capturePath(), Origin.Link.OWN_THREAD, null);
+  }
 
   /** A path's first record counts without the runtime's set-up. */
   void add(ThreadRecord record, K key, long timeNs, long bytes) {
