@@ -62,6 +62,13 @@
       <version>3.27ea1</version>
       <scope>test</scope>
     </dependency>
+    <!-- For Chronicle's reader tool. -->
+    <dependency>
+      <groupId>commons-cli</groupId>
+      <artifactId>commons-cli</artifactId>
+      <version>1.9.0</version>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>net.bytebuddy</groupId>
       <artifactId>byte-buddy</artifactId>

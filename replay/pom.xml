@@ -73,6 +73,17 @@
       <artifactId>sqlite-jdbc</artifactId>
       <version>3.54.1.0</version>
     </dependency>
+    <dependency>
+      <groupId>org.jline</groupId>
+      <artifactId>jline-terminal</artifactId>
+      <version>3.29.0</version>
+    </dependency>
+    <!-- Only one export needs it, and no module that builds on this one. -->
+    <dependency>
+      <groupId>net.openhft</groupId>
+      <artifactId>chronicle-queue</artifactId>
+      <optional>true</optional>
+    </dependency>
     <!-- Its bundle holds the modules that it would bring in. -->
     <dependency>
       <groupId>org.webjars.npm</groupId>
@@ -109,7 +120,12 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <argLine>--enable-native-access=ALL-UNNAMED</argLine>
+          <!-- As scripts/hiptrace has them for an export. -->
+          <argLine>
+            --enable-native-access=ALL-UNNAMED
+            --add-opens=java.base/java.lang=ALL-UNNAMED --add-opens=java.base/java.lang.reflect=ALL-UNNAMED
+            --add-opens=java.base/sun.nio.ch=ALL-UNNAMED --add-exports=java.base/jdk.internal.ref=ALL-UNNAMED
+          </argLine>
         </configuration>
       </plugin>
       <plugin>

@@ -9,6 +9,8 @@ import dev.hiptrace.replay.export.ExportCommand;
 import dev.hiptrace.replay.findings.FindingsCommand;
 import dev.hiptrace.replay.launch.AttachCommand;
 import dev.hiptrace.replay.launch.RunCommand;
+import dev.hiptrace.replay.live.MetricsCommand;
+import dev.hiptrace.replay.live.TopCommand;
 import dev.hiptrace.replay.memory.MemoryCommand;
 import dev.hiptrace.replay.print.ReplayCommand;
 import dev.hiptrace.replay.report.ReportCommand;
@@ -45,6 +47,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
       FindingsCommand.class,
       MemoryCommand.class,
       ReportCommand.class,
+      TopCommand.class,
+      MetricsCommand.class,
       ReplayCommand.class,
       ExportCommand.class,
       DiffCommand.class,

@@ -44,6 +44,8 @@ public final class ReplayBenchmark {
           "report --output OUT TRACE",
           "diff TRACE TRACE",
           "doctor TRACE",
+          "top TRACE",
+          "metrics TRACE",
           "export --format collapsed --output OUT TRACE",
           "replay --format jsonl TRACE",
           "replay TRACE",

@@ -116,13 +116,18 @@ final class Reading implements Closeable {
       listener.accept(new Window(fields, definitions));
     }
     definitions.notices.forEach(text -> listener.accept(new Notice(text)));
-    status.report(listener);
+    reportLosses(status, missing, listener);
+  }
+
+  /** How many records were not found is known only at the end. */
+  void reportLosses(Status status, long notFound, Consumer<? super TraceRecord> to) {
+    status.report(to);
     if (agedOut.records() > 0) {
-      listener.accept(agedOut.asRecord());
+      to.accept(agedOut.asRecord());
     }
-    missing += recordsUnusable;
+    long missing = notFound + recordsUnusable;
     if (missing > 0 || damaged) {
-      listener.accept(new Lost(Lost.Cause.DAMAGED, TimedRecord.when(missing > 0, missing)));
+      to.accept(new Lost(Lost.Cause.DAMAGED, TimedRecord.when(missing > 0, missing)));
     }
   }
 

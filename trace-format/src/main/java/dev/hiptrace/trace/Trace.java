@@ -137,15 +137,16 @@ public final class Trace {
   /** Like {@link #read}, but goes on delivering new records until the process has ended. */
   public void follow(Consumer<? super TraceRecord> listener)
       throws IOException, InterruptedException {
-    thaw();
-    try (Reading reading = new Reading(folder, definitions, true, listener)) {
+    try (Tail tail = new Tail(this, true, listener)) {
       do {
         Thread.sleep(FOLLOW_INTERVAL_MS);
-        status = Status.read(folder);
-        reading.readQueues(live, status);
-      } while (status.state() == State.RUNNING);
-      reading.finish(status);
+      } while (tail.poll());
     }
+  }
+
+  Status readStatus() throws IOException {
+    status = Status.read(folder);
+    return status;
   }
 
   /** Where the trace is. */

@@ -280,11 +280,16 @@ public final class TraceBuilder implements AutoCloseable {
     }
   }
 
-  @Override
-  public void close() throws IOException {
+  /** Shows readers the records and the status so far. */
+  public void publish() throws IOException {
     rings.values().forEach(this::copy);
     status(StatusWord.RECORDS_QUEUED, records);
     Files.write(folder.resolve(Layout.STATUS_FILE), status.array());
+  }
+
+  @Override
+  public void close() throws IOException {
+    publish();
     queue.close();
     definitions.close();
   }

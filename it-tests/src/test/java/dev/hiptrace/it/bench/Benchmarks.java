@@ -37,6 +37,7 @@ public final class Benchmarks {
     all.put("other", Comparisons::withOtherBuild);
     all.put("size", Benchmarks::size);
     all.put("rate", Benchmarks::rate);
+    all.put("top", TopRate::measure);
     all.put("memory", Benchmarks::memory);
     if (!all.keySet().containsAll(List.of(names))) {
       System.err.println(

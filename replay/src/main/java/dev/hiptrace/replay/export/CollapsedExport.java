@@ -50,7 +50,7 @@ final class CollapsedExport {
     @Override
     public void read(Jvm jvm, Lines lines) {
       GpuStacks stacks = new GpuStacks();
-      jvm.read(
+      jvm.readSelected(
           record -> {
             if (record instanceof GpuOp op) {
               stacks.add(jvm, op);
@@ -112,6 +112,7 @@ final class CollapsedExport {
               0);
         }
       }
+      job.filter().caveat().ifPresent(caveat -> line(out, Stream.of("[" + caveat + "]"), 0));
     }
   }
 

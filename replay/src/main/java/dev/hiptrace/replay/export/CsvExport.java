@@ -116,7 +116,7 @@ final class CsvExport {
         CsvFile ops = new CsvFile(file.apply("java_ops"), headings(OP_COLUMNS));
         CsvFile paths = new CsvFile(file.apply("java_paths"), headings(PATH_COLUMNS))) {
       CsvExport export = new CsvExport(jvm, calls, markers, kernels, copies, ops);
-      jvm.read(export::add);
+      jvm.readSelected(export::add);
       export.callStats.write(file.apply("hip_api_stats"));
       export.markerStats.write(file.apply("marker_api_stats"));
       export.kernelStats.write(file.apply("kernel_stats"));

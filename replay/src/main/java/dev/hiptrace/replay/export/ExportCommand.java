@@ -2,8 +2,10 @@ package dev.hiptrace.replay.export;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.hiptrace.replay.job.Filter;
 import dev.hiptrace.replay.job.Job;
 import dev.hiptrace.replay.job.TraceFolders;
+import dev.hiptrace.replay.terminal.Failure;
 import dev.hiptrace.replay.terminal.OutputFile;
 import dev.hiptrace.replay.terminal.Streams;
 import java.nio.file.Path;
@@ -21,31 +23,34 @@ import picocli.CommandLine.Option;
       "%nExamples:",
       "  hiptrace export --format perfetto --output run.pftrace hiptrace-out",
       "  hiptrace export --format csv --output csv-folder hiptrace-out",
-      "  hiptrace export --format sqlite --output run.sqlite hiptrace-out"
+      "  hiptrace export --format sqlite --output run.sqlite hiptrace-out",
+      "  hiptrace export --format chronicle --follow --output queue hiptrace-out"
     })
 public final class ExportCommand implements Callable<Integer> {
   enum Format {
     PERFETTO,
     CSV,
     SQLITE,
-    COLLAPSED
+    COLLAPSED,
+    CHRONICLE
   }
 
   @Mixin private Streams streams = new Streams();
   @Mixin private TraceFolders folders = new TraceFolders();
+  @Mixin private Filter filter = new Filter();
 
   @Option(
       names = "--format",
       paramLabel = "FORMAT",
       required = true,
-      description = "perfetto, csv, sqlite or collapsed.")
+      description = "perfetto, csv, sqlite, collapsed or chronicle.")
   private Format format = Format.PERFETTO;
 
   @Option(
       names = {"-o", "--output"},
       paramLabel = "PATH",
       description =
-          "The file to write; for csv, the folder (default: hiptrace.pftrace, and so on).")
+          "The file to write; for csv and chronicle, the folder (default: hiptrace.pftrace, and so on).")
   private @Nullable Path output;
 
   @Option(
@@ -53,19 +58,44 @@ public final class ExportCommand implements Callable<Integer> {
       description = "For collapsed: kernels' names in full, as the other formats have them.")
   private boolean fullNames;
 
+  @Option(
+      names = "--idle",
+      description = "For collapsed: the GPUs' idle time, under the stacks that it went to.")
+  private boolean idle;
+
+  @Option(
+      names = {"-f", "--follow"},
+      description = "For chronicle: go on adding new records until the JVMs have ended.")
+  private boolean follow;
+
   @Override
   public Integer call() throws Exception {
-    Job job = folders.open(streams);
+    if (idle && format != Format.COLLAPSED) {
+      throw new Failure(Failure.BAD_USAGE, "--idle goes only with --format collapsed");
+    }
+    if (follow && format != Format.CHRONICLE) {
+      throw new Failure(Failure.BAD_USAGE, "--follow needs --format chronicle");
+    }
+    // Chronicle and SQLite log through SLF4J, which would warn that it has nowhere to write.
+    System.setProperty("slf4j.provider", "org.slf4j.helpers.NOP_FallbackServiceProvider");
+    System.setProperty("slf4j.internal.verbosity", "WARN");
+    Job job = folders.open(streams, filter);
     Path written =
         switch (format) {
           case PERFETTO -> write("hiptrace.pftrace", file -> PerfettoExport.write(job, file));
           case SQLITE -> write("hiptrace.sqlite", file -> SqliteExport.write(job, file));
           case COLLAPSED ->
-              write("hiptrace.collapsed", file -> CollapsedExport.write(job, file, fullNames));
+              idle
+                  ? write("hiptrace-idle.collapsed", file -> CollapsedExport.writeIdle(job, file))
+                  : write(
+                      "hiptrace.collapsed", file -> CollapsedExport.write(job, file, fullNames));
           case CSV -> CsvExport.write(job, requireNonNullElse(output, Path.of("hiptrace-csv")));
+          case CHRONICLE ->
+              ChronicleExport.write(
+                  job, requireNonNullElse(output, Path.of("hiptrace-chronicle")), follow);
         };
     job.caveats().forEach(streams::say);
-    if (format == Format.COLLAPSED && !fullNames && job.kernelLabels().shortensAny()) {
+    if (format == Format.COLLAPSED && !idle && !fullNames && job.kernelLabels().shortensAny()) {
       streams.say("kernels' names are shortened; --full-names gives them in full");
     }
     streams.say("wrote " + written);

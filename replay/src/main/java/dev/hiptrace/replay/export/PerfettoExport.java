@@ -3,7 +3,7 @@ package dev.hiptrace.replay.export;
 import dev.hiptrace.replay.job.Job;
 import dev.hiptrace.replay.job.Jvm;
 import dev.hiptrace.replay.job.Records;
-import dev.hiptrace.replay.measure.Resources;
+import dev.hiptrace.replay.job.Selection;
 import dev.hiptrace.replay.print.RecordWords;
 import dev.hiptrace.replay.schema.Source;
 import dev.hiptrace.replay.schema.Values;
@@ -39,7 +39,7 @@ import java.util.Set;
 import java.util.function.Supplier;
 
 /** One JVM's records as Perfetto tracks: threads, streams, JVM pauses and devices' counters. */
-final class PerfettoExport implements Resources.Listener {
+final class PerfettoExport {
   /** Linux gives no pid from here up, so these can stand in for pids that repeat. */
   private static final int FIRST_SPARE_PID = 1 << 22;
 
@@ -58,7 +58,6 @@ final class PerfettoExport implements Resources.Listener {
   private final PathTexts<String> paths;
   private final long processTrack;
   private final Map<Object, Lanes> tracks = new HashMap<>();
-  private final Map<Integer, Long> memoryTracks = new HashMap<>();
   private final Map<Integer, PerfettoCounters> counters = new HashMap<>();
 
   private PerfettoExport(Jvm jvm, int pid, PerfettoWriter out, PathTexts<String> paths) {
@@ -83,9 +82,13 @@ final class PerfettoExport implements Resources.Listener {
         exports.add(
             new PerfettoExport(
                 jvm, usable ? (int) pid : FIRST_SPARE_PID + jvm.number(), out, paths));
-        exports.get(exports.size() - 1).writeMemory();
+        // This pass also settles the callers, which the slices name.
+        PerfettoMemory.write(jvm, out, exports.get(exports.size() - 1).processTrack);
       }
-      job.play(Playback.UNPACED, (jvm, record) -> exports.get(jvm.number() - 1).add(record));
+      job.play(
+          Playback.UNPACED,
+          Selection::overlaps,
+          (jvm, record) -> exports.get(jvm.number() - 1).add(record));
       exports.forEach(export -> export.counters.values().forEach(PerfettoCounters::endRun));
       List<String> caveats = job.caveats();
       if (!caveats.isEmpty()) {
@@ -94,26 +97,6 @@ final class PerfettoExport implements Resources.Listener {
       }
       out.flush();
     }
-  }
-
-  /** This pass also settles the callers, which the slices name. */
-  private void writeMemory() {
-    Resources resources = new Resources(this);
-    jvm.read(
-        record -> {
-          if (record instanceof ApiCall call) {
-            resources.add(call);
-          }
-        });
-    resources.finish(jvm.coverage());
-  }
-
-  @Override
-  public void heldBytesChanged(int device, long timeNs, long heldBytes) {
-    long track =
-        memoryTracks.computeIfAbsent(
-            device, unused -> out.bytesTrack(processTrack, Records.deviceName(device) + " memory"));
-    out.count(track, jvm.align(timeNs), heldBytes);
   }
 
   private void add(TraceRecord record) {

@@ -79,7 +79,7 @@ final class SqliteExport {
   private void add(Jvm jvm) {
     Source source = Source.of(jvm);
     ProcessRows processRows = new ProcessRows(jvm.trace());
-    jvm.read(
+    jvm.readSelected(
         record -> {
           if (!(record instanceof Notice)) {
             processRows.notePathsOf(record);

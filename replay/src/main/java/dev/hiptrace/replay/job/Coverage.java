@@ -293,7 +293,7 @@ public final class Coverage {
   }
 
   /** The losses all have one cause. */
-  static String describe(List<Lost> losses) {
+  public static String describe(List<Lost> losses) {
     String why =
         switch (losses.get(0).cause()) {
           case BUFFER_FULL ->

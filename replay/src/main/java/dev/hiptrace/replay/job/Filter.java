@@ -98,17 +98,17 @@ public final class Filter {
     if (fromNs >= toNs) {
       throw new Failure(Failure.BAD_USAGE, "--from must come before --to");
     }
-    Predicate<String> wanted = new NamePatterns(processes);
-    List<Jvm> selected =
-        job.jvms().stream()
-            .filter(jvm -> processes.isEmpty() || namesOf(jvm).stream().anyMatch(wanted))
-            .toList();
+    List<Jvm> selected = job.jvms().stream().filter(this::includes).toList();
     if (selected.isEmpty()) {
       throw new Failure(
           Failure.BAD_USAGE,
           "no such process; the traces are of " + Caveats.labels(job.jvms(), 20));
     }
     return selected;
+  }
+
+  boolean includes(Jvm jvm) {
+    return processes.isEmpty() || namesOf(jvm).stream().anyMatch(new NamePatterns(processes));
   }
 
   private static List<String> namesOf(Jvm jvm) {
@@ -148,7 +148,7 @@ public final class Filter {
   }
 
   /** Keeps a part from being taken for the whole. */
-  Optional<String> caveat() {
+  public Optional<String> caveat() {
     List<String> given = new ArrayList<>();
     if (fromNs >= 0) {
       given.add("--from " + exactly(fromNs));

@@ -25,6 +25,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** The traces that one command reads, on one clock: that of the JVM which started first. */
@@ -34,7 +35,11 @@ public final class Job {
   private final List<String> leftOut;
   private final ReadingOptions options;
   private final Filter filter;
+  private final Set<String> hosts = new HashSet<>();
+  private final Set<String> labels = new HashSet<>();
+  private final Trace first;
   private final long startNs;
+  private final long newestStartNs;
   private final int earlierTraces;
   private @Nullable PrintWriter terminal;
 
@@ -45,22 +50,41 @@ public final class Job {
     this.filter = filter;
     List<Trace> traces = options.latest() ? Runs.latest(found) : found;
     earlierTraces = found.size() - traces.size();
-    startNs = traces.get(0).startNs();
-    Set<String> labels = new HashSet<>();
-    boolean oneHost = traces.stream().map(Jvm::hostOf).distinct().count() == 1;
-    for (Trace trace : traces) {
-      String label = trace.pid() + (oneHost ? "" : "@" + Jvm.hostOf(trace));
-      long shiftNs = trace.toEpochNs(0) - traces.get(0).toEpochNs(0);
-      jvms.add(
-          new Jvm(
-              this, trace, labels.add(label) ? label : label + "#" + (jvms.size() + 1), shiftNs));
-    }
+    first = traces.get(0);
+    startNs = first.startNs();
+    newestStartNs = Runs.startNs(found.get(found.size() - 1));
+    traces.forEach(trace -> hosts.add(Jvm.hostOf(trace)));
+    traces.forEach(trace -> jvms.add(newJvm(trace)));
     // The clock and the labels stay those of all traces, so that they mean the same under a filter.
     jvms.retainAll(new HashSet<>(filter.select(this)));
-    for (Jvm jvm : jvms) {
-      byTrace.put(jvm.trace(), jvm);
-      jvm.setNumber(byTrace.size());
+    jvms.forEach(this::number);
+  }
+
+  private Jvm newJvm(Trace trace) {
+    String name = trace.pid() + (hosts.size() == 1 ? "" : "@" + Jvm.hostOf(trace));
+    String label = labels.contains(name) ? name + "#" + (labels.size() + 1) : name;
+    labels.add(label);
+    return new Jvm(this, trace, label, trace.toEpochNs(0) - first.toEpochNs(0));
+  }
+
+  private void number(Jvm jvm) {
+    byTrace.put(jvm.trace(), jvm);
+    jvm.setNumber(byTrace.size());
+  }
+
+  /** Adds a trace that was found later, unless {@code --process} or {@code --latest} bars it. */
+  public Optional<Jvm> admit(Trace trace) {
+    if (options.latest() && Runs.startNs(trace) <= newestStartNs) {
+      return Optional.empty();
     }
+    hosts.add(Jvm.hostOf(trace));
+    Jvm jvm = newJvm(trace);
+    if (!filter.includes(jvm)) {
+      return Optional.empty();
+    }
+    jvms.add(jvm);
+    number(jvm);
+    return Optional.of(jvm);
   }
 
   /** Warns of traces that cannot be read, and fails if none can. */
@@ -202,8 +226,11 @@ public final class Job {
     return new Progress(terminal, task, records);
   }
 
-  /** Delivers the selected records of all JVMs in the order in which they began. */
-  public void play(double speed, BiConsumer<Jvm, TraceRecord> listener)
+  /** Delivers the records that pass their JVM's selection, in the order in which they began. */
+  public void play(
+      double speed,
+      BiPredicate<Selection, TraceRecord> passes,
+      BiConsumer<Jvm, TraceRecord> listener)
       throws InterruptedException {
     jvms.forEach(Jvm::freeze);
     jvms.forEach(Jvm::selection);
@@ -217,7 +244,7 @@ public final class Job {
             Jvm jvm = requireNonNull(byTrace.get(trace));
             jvm.observe(record);
             progress.countRecord();
-            if (jvm.selection().includes(record)) {
+            if (passes.test(jvm.selection(), record)) {
               listener.accept(jvm, record);
             }
           });

@@ -4,6 +4,7 @@ import dev.hiptrace.replay.terminal.Progress;
 import dev.hiptrace.replay.text.KernelLabels;
 import dev.hiptrace.trace.ApiCall;
 import dev.hiptrace.trace.HostSample;
+import dev.hiptrace.trace.Tail;
 import dev.hiptrace.trace.ThreadRecord;
 import dev.hiptrace.trace.Trace;
 import dev.hiptrace.trace.TraceRecord;
@@ -110,18 +111,14 @@ public final class Jvm {
     }
   }
 
-  /** Delivers the selected records as they are written, until the process has ended. */
-  public void follow(Consumer<TraceRecord> listener) throws InterruptedException {
-    Consumer<TraceRecord> ifSelected = selected(listener);
-    try {
-      trace.follow(
-          record -> {
-            observe(record);
-            ifSelected.accept(record);
-          });
-    } catch (IOException e) {
-      throw Job.badTrace(e);
-    }
+  /** Reads all records, selected or not, as they are written. */
+  public Tail tail(Consumer<TraceRecord> listener) throws IOException {
+    return new Tail(
+        trace,
+        record -> {
+          observe(record);
+          listener.accept(record);
+        });
   }
 
   void observe(TraceRecord record) {

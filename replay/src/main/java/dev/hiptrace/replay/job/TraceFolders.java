@@ -16,6 +16,10 @@ public final class TraceFolders {
 
   @Mixin private ReadingOptions options = new ReadingOptions();
 
+  public List<Path> paths() {
+    return folders;
+  }
+
   public Job open(Streams streams) {
     return open(streams, new Filter());
   }

@@ -208,6 +208,11 @@ public final class Resources {
     }
   }
 
+  /** For a trace that is still growing: no call from before this time is yet to come. */
+  public void applyUntil(long timeNs) {
+    apply((int) waiting.stream().filter(event -> event.timeNs() <= timeNs).count());
+  }
+
   /** Call after the last record. */
   public void finish(Coverage coverage) {
     apply(waiting.size());

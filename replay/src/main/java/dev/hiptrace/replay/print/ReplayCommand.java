@@ -1,23 +1,12 @@
 package dev.hiptrace.replay.print;
 
-import static java.util.Objects.requireNonNull;
-
+import dev.hiptrace.replay.job.Filter;
 import dev.hiptrace.replay.job.Job;
-import dev.hiptrace.replay.job.Jvm;
 import dev.hiptrace.replay.job.TraceFolders;
 import dev.hiptrace.replay.terminal.Failure;
 import dev.hiptrace.replay.terminal.Streams;
 import dev.hiptrace.trace.Playback;
-import dev.hiptrace.trace.Trace;
-import dev.hiptrace.trace.TraceRecord;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.concurrent.Callable;
-import java.util.concurrent.CompletionService;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.ExecutorCompletionService;
-import java.util.concurrent.Future;
-import java.util.concurrent.TimeUnit;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -39,10 +28,9 @@ public final class ReplayCommand implements Callable<Integer> {
     JSONL
   }
 
-  private static final long FLUSH_INTERVAL_MS = 50;
-
   @Mixin private Streams streams = new Streams();
   @Mixin private TraceFolders folders = new TraceFolders();
+  @Mixin private Filter filter = new Filter();
 
   @Option(names = "--format", paramLabel = "FORMAT", description = "text (the default) or jsonl.")
   private Format format = Format.TEXT;
@@ -77,87 +65,27 @@ public final class ReplayCommand implements Callable<Integer> {
     if (follow && paced) {
       throw new Failure(Failure.BAD_USAGE, "--follow goes at the JVM's pace; leave out --speed");
     }
-    Job job = folders.open(streams);
+    Job job = folders.open(streams, filter);
+    job.scope().forEach(streams::say);
     if (Streams.isTerminal(1) || paced) {
       job.hideProgress();
     }
-    RecordPrinter printer =
-        format == Format.JSONL
-            ? new RecordObjects(job, new JsonLines(streams.out()))
-            : new NestedText(job, streams.out());
-    for (Jvm jvm : job.jvms()) {
-      printer.begin(jvm);
-    }
+    RecordFeed feed =
+        new RecordFeed(
+            job,
+            format == Format.JSONL
+                ? new RecordObjects(job, new JsonLines(streams.out()))
+                : new NestedText(job, streams.out()));
     if (follow) {
-      follow(job, printer);
+      feed.follow(jvm -> streams.say("process " + jvm.label() + " died"));
     } else if (paced || format == Format.TEXT) {
       if (format == Format.TEXT) { // The lines name callers, which depend on all paths.
         job.jvms().forEach(jvm -> jvm.read(unused -> {}));
       }
-      job.play(speed, (jvm, record) -> print(printer, jvm, record, paced));
+      feed.inTimeOrder(speed);
     } else {
-      job.jvms().forEach(jvm -> jvm.read(record -> print(printer, jvm, record, false)));
+      feed.asWritten();
     }
-    printer.catchUp();
-    printer.flush();
     return 0;
-  }
-
-  private void print(RecordPrinter printer, Jvm jvm, TraceRecord record, boolean flush) {
-    try {
-      printer.print(jvm, record);
-      if (follow) {
-        printer.catchUp();
-      }
-      if (flush) {
-        printer.flush();
-      }
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-  }
-
-  private void follow(Job job, RecordPrinter printer) throws IOException, InterruptedException {
-    Object lock = new Object();
-    CompletionService<Jvm> followers = new ExecutorCompletionService<>(ReplayCommand::startDaemon);
-    for (Jvm jvm : job.jvms()) {
-      followers.submit(
-          () -> {
-            jvm.follow(
-                record -> {
-                  synchronized (lock) {
-                    print(printer, jvm, record, false);
-                  }
-                });
-            return jvm;
-          });
-    }
-    for (int running = job.jvms().size(); running > 0; ) {
-      Future<Jvm> ended = followers.poll(FLUSH_INTERVAL_MS, TimeUnit.MILLISECONDS);
-      synchronized (lock) {
-        printer.flush();
-      }
-      if (ended != null) {
-        Jvm jvm = resultOf(ended);
-        if (jvm.trace().state() == Trace.State.DIED) {
-          streams.say("process " + jvm.label() + " died");
-        }
-        running--;
-      }
-    }
-  }
-
-  private static void startDaemon(Runnable follower) {
-    Thread thread = new Thread(follower);
-    thread.setDaemon(true);
-    thread.start();
-  }
-
-  private static Jvm resultOf(Future<Jvm> ended) throws InterruptedException {
-    try {
-      return ended.get();
-    } catch (ExecutionException e) {
-      throw Failure.of(requireNonNull(e.getCause()));
-    }
   }
 }

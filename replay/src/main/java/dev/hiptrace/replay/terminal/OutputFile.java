@@ -18,6 +18,10 @@ public final class OutputFile {
     void writeTo(Path file) throws Exception;
   }
 
+  /** The JVM keeps each name that it is to delete on exit, so repeated writes share one. */
+  private static final ThreadLocal<String> PARTIAL_NAME =
+      ThreadLocal.withInitial(() -> ".hiptrace-" + UUID.randomUUID());
+
   private OutputFile() {}
 
   public static void write(Path target, Content content) throws Exception {
@@ -25,22 +29,31 @@ public final class OutputFile {
       throw new Failure(Failure.BAD_USAGE, target + " is a folder; give --output a file's name");
     }
     try {
-      if (Files.isSymbolicLink(target) || (Files.exists(target) && !Files.isRegularFile(target))) {
+      if (!isReplaceable(target)) {
         content.writeTo(target);
         return;
       }
-      Path folder = Files.createDirectories(requireNonNull(target.toAbsolutePath().getParent()));
-      Path partial = folder.resolve(".hiptrace-" + UUID.randomUUID());
+      Path file = Files.exists(target) ? target.toRealPath() : target.toAbsolutePath();
+      Path folder = Files.createDirectories(requireNonNull(file.getParent()));
+      Path partial = folder.resolve(PARTIAL_NAME.get());
       partial.toFile().deleteOnExit();
       try {
         content.writeTo(partial);
-        Files.move(partial, target, StandardCopyOption.ATOMIC_MOVE);
+        Files.move(partial, file, StandardCopyOption.ATOMIC_MOVE);
       } finally {
         Files.deleteIfExists(partial);
       }
     } catch (IOException | UncheckedIOException | SQLException e) {
       throw cannotWrite(target, e);
     }
+  }
+
+  /** A link such as {@code /dev/stdout} stands for an open file, and not for that file's name. */
+  private static boolean isReplaceable(Path target) {
+    Path path = target.toAbsolutePath().normalize();
+    return Files.isSymbolicLink(path)
+        ? Files.isRegularFile(path) && !path.startsWith("/dev") && !path.startsWith("/proc")
+        : Files.isRegularFile(path) || !Files.exists(path);
   }
 
   public static Failure cannotWrite(Path target, Exception e) {

@@ -15,6 +15,7 @@ import dev.hiptrace.trace.TraceRecord;
 import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -68,6 +69,21 @@ class SchemaTest {
               String[] words = line.split(" ", -1);
               assertThat(names(Schema.named(words[0]).orElseThrow()))
                   .startsWith(Arrays.copyOfRange(words, 1, words.length));
+            });
+  }
+
+  @Test
+  void theManualNamesEveryTypeAndFieldOfJsonLines() throws IOException {
+    String manual = Files.readString(Path.of("../docs/replay.md"));
+
+    assertThat(Schema.TABLES)
+        .filteredOn(table -> !List.of(Schema.PATHS, Schema.CAVEATS).contains(table))
+        .allSatisfy(
+            table -> {
+              assertThat(manual).contains("| `" + table.objectType() + "` |");
+              assertThat(table.fields())
+                  .extracting(field -> "`" + field.fieldName() + "`")
+                  .allMatch(manual::contains);
             });
   }
 
