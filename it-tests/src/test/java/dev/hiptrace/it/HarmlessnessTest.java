@@ -27,8 +27,9 @@ class HarmlessnessTest {
     // Chronicle, left alone, would copy these into the JVM's properties.
     Files.writeString(folder.resolve("system.properties"), "leaked=yes\n");
 
-    Output untraced = App.of(folder, Introspection.class).hip(version).untraced().run();
-    Output traced = App.of(folder, Introspection.class).hip(version).run();
+    // With the quick start's archive, the JVM itself leaves a property that any agent causes.
+    Output untraced = App.of(folder, Introspection.class).plainJvm().hip(version).untraced().run();
+    Output traced = App.of(folder, Introspection.class).plainJvm().hip(version).run();
 
     assertThat(untraced.stdout())
         .contains("NullPointerException", "HIP error", "errno 1234", "101 101 0");
