@@ -15,6 +15,7 @@ import dev.hiptrace.trace.GpuOp;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -23,9 +24,12 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Where work really went, whatever its call said. */
 class CopiesAndStreamsTest {
+  private static final Map<String, Recorded> COPIES_BY_RELEASE = new HashMap<>();
+
+  @TempDir static Path shared;
   @TempDir Path folder;
 
-  private Recorded trace(App app) {
+  private static Recorded trace(App app) {
     Recorded run = app.trace();
     assertThat(run.losses()).isEmpty();
     return run;
@@ -35,8 +39,21 @@ class CopiesAndStreamsTest {
     return run.all(GpuOp.class).stream().filter(op -> op.bytes().isPresent()).toList();
   }
 
-  private List<String> ways(String version, String copies) {
-    return sized(trace(App.of(folder, Copies.class, copies).hip(version))).stream()
+  /** One run for each release, with a range for each group of copies. */
+  private static Recorded copies(String version) throws IOException {
+    if (!COPIES_BY_RELEASE.containsKey(version)) {
+      Path own = Files.createTempDirectory(shared, version);
+      COPIES_BY_RELEASE.put(
+          version,
+          trace(
+              App.of(own, Copies.class, "kinds", "structures", "variable", "pooled").hip(version)));
+    }
+    return COPIES_BY_RELEASE.get(version);
+  }
+
+  private static List<String> ways(String version, String group) throws IOException {
+    return sized(copies(version)).stream()
+        .filter(op -> op.ranges().contains(group))
         .map(
             op ->
                 op.bytes().getAsLong()
@@ -47,7 +64,7 @@ class CopiesAndStreamsTest {
   }
 
   @OnHipReleases(from = "6.3.3")
-  void aCopyGoesWhereItsPointersLieWhateverItsKindSays(String version) {
+  void aCopyGoesWhereItsPointersLieWhateverItsKindSays(String version) throws IOException {
     assertThat(ways(version, "kinds"))
         .containsExactlyInAnyOrder(
             "1 DEVICE_TO_HOST pageable",
@@ -57,7 +74,7 @@ class CopiesAndStreamsTest {
   }
 
   @OnHipReleases(from = "6.3.3")
-  void aCopyThatAStructureDescribesHasItsSizeAndDirection(String version) {
+  void aCopyThatAStructureDescribesHasItsSizeAndDirection(String version) throws IOException {
     assertThat(ways(version, "structures"))
         .containsExactlyInAnyOrder(
             "48 DEVICE_TO_HOST pinned",
@@ -67,13 +84,13 @@ class CopiesAndStreamsTest {
   }
 
   @OnHipReleases(from = "6.3.3")
-  void memoryThatNoCallAllocatedIsNotTakenForPageable(String version) {
+  void memoryThatNoCallAllocatedIsNotTakenForPageable(String version) throws IOException {
     assertThat(ways(version, "variable"))
         .containsExactlyInAnyOrder("4 DEVICE_TO_DEVICE", "3 DEVICE_TO_HOST pageable");
   }
 
   @OnHipReleases(from = "6.3.3")
-  void memoryFromAStreamsPoolIsOnTheDevice(String version) {
+  void memoryFromAStreamsPoolIsOnTheDevice(String version) throws IOException {
     assertThat(ways(version, "pooled"))
         .containsExactlyInAnyOrder(
             "1 HOST_TO_DEVICE pageable", "2 DEVICE_TO_DEVICE", "3 DEVICE_TO_HOST pinned");
@@ -134,8 +151,8 @@ class CopiesAndStreamsTest {
   }
 
   @Test
-  void aDeviceIsShownWithItsArchitecture() {
-    Recorded run = trace(App.of(folder, Copies.class, "kinds"));
+  void aDeviceIsShownWithItsArchitecture() throws IOException {
+    Recorded run = copies("6.3.3");
 
     assertThat(run.trace().devices())
         .hasSize(2)

@@ -29,7 +29,6 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** The main job, on each release of HIP: the example knows nothing of the agent. */
 class TransposeTest {
-  private static final int ITERATIONS = 2 * 101;
   private static final long BYTES = 1024 * 1024 * 4;
   private static final List<String> ITERATION =
       List.of(
@@ -52,29 +51,34 @@ class TransposeTest {
 
   @OnHipReleases
   void everyCallAndOpIsTiedToItsJavaLine(String version) {
-    Recorded run = App.of(folder, Transpose.class).hip(version).trace();
+    // The default length, on one release. The others differ only in how HIP reports.
+    boolean whole = version.equals("6.3.3");
+    int transposes = 2 * (whole ? 101 : 20);
+    App app =
+        whole ? App.of(folder, Transpose.class) : App.of(folder, Transpose.class, transposes / 2);
+    Recorded run = app.hip(version).trace();
 
-    assertThat(run.output().stdout()).isEqualTo("PASSED: 202 transposes\n");
+    assertThat(run.output().stdout()).isEqualTo("PASSED: " + transposes + " transposes\n");
     assertThat(run.output().stderr())
         .isEqualTo("hiptrace: tracing to " + run.trace().folder() + "\n");
     assertThat(run.losses()).isEmpty();
     assertThat(run.notices()).isEmpty();
     assertDescribesProcess(run.trace(), version);
-    assertThat(run.calls()).hasSize(1 + 2 * 4 + ITERATIONS * ITERATION.size());
+    assertThat(run.calls()).hasSize(1 + 2 * 4 + transposes * ITERATION.size());
     assertThat(run.calls())
         .allMatch(call -> call.result().equals(OptionalInt.of(0)) && call.pathExact());
     assertThat(run.calls()).extracting(ApiCall::correlationId).doesNotHaveDuplicates();
-    assertThat(run.kernels()).hasSize(ITERATIONS);
-    assertThat(run.ops(GpuOp.Kind.COPY)).hasSize(2 * ITERATIONS);
+    assertThat(run.kernels()).hasSize(transposes);
+    assertThat(run.ops(GpuOp.Kind.COPY)).hasSize(2 * transposes);
 
     Map<Long, List<GpuOp>> ops =
         run.all(GpuOp.class).stream().collect(groupingBy(op -> op.correlationId().orElseThrow()));
     List<TimedRange> iterations = run.ranges("Transpose.iteration");
-    assertThat(iterations).hasSize(ITERATIONS);
+    assertThat(iterations).hasSize(transposes);
     assertThat(run.ranges("Transpose.main"))
         .singleElement()
         .matches(main -> iterations.stream().allMatch(one -> encloses(main, one)));
-    for (int i = 0; i < ITERATIONS; i++) {
+    for (int i = 0; i < transposes; i++) {
       TimedRange range = iterations.get(i);
       assertIteration(
           run.calls().stream().filter(call -> encloses(range, call)).toList(), ops, i % 2);

@@ -2,6 +2,7 @@ package dev.hiptrace.it.programs;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import dev.hiptrace.Hiptrace;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 
@@ -18,12 +19,16 @@ public final class Copies {
     long device = Hip.create("hipMalloc", 1 << 16);
     long pinned = Hip.create("hipHostMalloc", 1 << 16, 0);
     long pageable = ARENA.allocate(1 << 16).address();
-    switch (arguments[0]) {
-      case "kinds" -> withWrongKinds(device, pinned, pageable);
-      case "structures" -> inStructures(device, pinned, pageable);
-      case "variable" -> ofVariable(device, pageable);
-      case "pooled" -> ofPooledMemory(pinned, pageable);
-      default -> betweenDevices(device, pageable);
+    for (String copies : arguments) {
+      Hiptrace.push(copies);
+      switch (copies) {
+        case "kinds" -> withWrongKinds(device, pinned, pageable);
+        case "structures" -> inStructures(device, pinned, pageable);
+        case "variable" -> ofVariable(device, pageable);
+        case "pooled" -> ofPooledMemory(pinned, pageable);
+        default -> betweenDevices(device, pageable);
+      }
+      Hiptrace.pop();
     }
     Hip.call("hipDeviceSynchronize");
   }
