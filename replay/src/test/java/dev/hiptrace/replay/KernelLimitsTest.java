@@ -7,11 +7,14 @@ import static dev.hiptrace.replay.Recording.MS;
 import static dev.hiptrace.replay.Recording.START_NS;
 import static dev.hiptrace.replay.Recording.US;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+import static org.assertj.core.api.Assertions.withinPercentage;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.hiptrace.trace.Migration;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -110,7 +113,7 @@ class KernelLimitsTest {
   }
 
   @Test
-  void shortLaunchesAreJudgedOnlyWhereTheyFillSamples() throws IOException {
+  void theBriefestLaunchesAreJudgedOnlyWhereTheyFillSamples() throws IOException {
     try (Recording app = Recording.onKnownGpu(folder, 42)) {
       for (int i = 0; i < 100; i++) {
         app.launch("backToBack", 20 * US);
@@ -119,8 +122,8 @@ class KernelLimitsTest {
       // One long launch must not speak for the many short ones.
       app.launch("sparse", 2 * COUNTER_NS);
       app.sync();
-      for (int i = 0; i < 500; i++) {
-        app.launch("sparse", 20 * US);
+      for (int i = 0; i < 1000; i++) {
+        app.launch("sparse", 5 * US);
         app.pass(100 * US);
       }
       app.counters(START_NS, app.now(), COPYING);
@@ -130,6 +133,71 @@ class KernelLimitsTest {
     assertThat(verdict("backToBack")).isEqualTo("memory-bound");
     assertThat(kernel("sparse").get("limit")).isEqualTo(expected("{'verdict':'too short'}"));
     assertThat(verdict("late")).isEqualTo("not sampled");
+  }
+
+  /** Steps of a 30 us copy, a pause, 50 us of arithmetic and a pause, sampled as a GPU would. */
+  private void recordShortKernels(int steps) throws IOException {
+    int stepUs = 173;
+    try (Recording app = Recording.onKnownGpu(folder, 42)) {
+      for (int step = 0; step < steps; step++) {
+        app.launch("copy", 30 * US);
+        app.pass(38 * US);
+        app.launch("multiply", 50 * US);
+        app.pass((stepUs - 42) * US);
+      }
+      for (int fromUs = 0; fromUs < steps * stepUs; fromUs += 200) {
+        int[] sums = new int[COPYING.length];
+        for (int us = fromUs; us < Math.min(fromUs + 200, steps * stepUs); us++) {
+          int at = us % stepUs - 2;
+          for (int unit = 0; unit < sums.length; unit++) {
+            sums[unit] += at >= 0 && at < 30 ? COPYING[unit] : 0;
+            sums[unit] += at >= 40 && at < 90 ? COMPUTING[unit] : 0;
+          }
+        }
+        long beginNs = START_NS + fromUs * US;
+        app.counters(
+            beginNs,
+            beginNs + COUNTER_NS,
+            IntStream.of(sums).map(sum -> (sum + 100) / 200).toArray());
+      }
+    }
+  }
+
+  @Test
+  void kernelsThatShareEverySampleAreEstimatedFromManyOfThem() throws IOException {
+    recordShortKernels(3000);
+    JsonNode copy = kernel("copy").get("limit");
+
+    assertThat(copy.get("estimated").asBoolean()).isTrue();
+    assertThat(copy.at("/counters/issue").asDouble()).isCloseTo(0.09, within(0.02));
+    assertThat(copy.at("/counters/dramBytesPerSecond").asDouble())
+        .isCloseTo(1.82e12, withinPercentage(3));
+    assertThat(Output.ok("summary", folder).out())
+        .containsPattern("memory-bound ~ +copy")
+        .containsPattern("compute-bound ~ +multiply")
+        .contains("~ estimated from");
+  }
+
+  @Test
+  void aFewSharedSamplesGiveNoEstimate() throws IOException {
+    recordShortKernels(20);
+
+    assertThat(verdict("copy")).isEqualTo("too short");
+    assertThat(verdict("multiply")).isEqualTo("too short");
+  }
+
+  @Test
+  void shortKernelsThatRunSideBySideAreNotEstimated() throws IOException {
+    try (Recording app = Recording.onKnownGpu(folder, 42)) {
+      app.bareKernel(app.now(), 300 * MS);
+      for (int i = 0; i < 2000; i++) {
+        app.launch("beside", 50 * US);
+        app.pass(123 * US);
+      }
+      app.counters(START_NS, app.now(), COPYING);
+    }
+
+    assertThat(verdict("beside")).isEqualTo("overlaps others");
   }
 
   @Test

@@ -104,6 +104,10 @@ public final class Durations {
     return this;
   }
 
+  public long totalNs() {
+    return totalNs;
+  }
+
   public Statistics statistics() {
     long meanNs = count == 0 ? 0 : totalNs / count;
     return new Statistics(count, totalNs, meanNs, percentile(50), percentile(99), maxNs);

@@ -203,9 +203,16 @@ final class ByPath {
         row.graphsLaunchedAt.isEmpty() ? null : List.copyOf(row.graphsLaunchedAt));
   }
 
+  List<KernelKey> longestKernels(int count) {
+    return kernels.entrySet().stream()
+        .sorted(Comparator.comparingLong(entry -> -entry.getValue().totalNs()))
+        .limit(count)
+        .map(Map.Entry::getKey)
+        .toList();
+  }
+
   List<Summary.Kernel> kernels(KernelLabels labels, Map<KernelKey, Summary.Limit> limits) {
-    Summary.Limit unsampled =
-        limits.isEmpty() ? null : new Summary.Limit(Verdict.NOT_SAMPLED, null);
+    Summary.Limit unsampled = limits.isEmpty() ? null : Summary.Limit.unknown(Verdict.NOT_SAMPLED);
     return kernels.entrySet().stream()
         .map(
             e ->

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * samples and a second finds what ran during each. Without samples there is no second pass.
  */
 final class CounterJoin {
-  /** About 55 MB, and 100 seconds of one GPU. */
+  /** About 90 MB, and 100 seconds of one GPU. */
   private static final int MAX_SAMPLES = 500_000;
 
   private static final int MAX_KERNELS = 200_000;
@@ -65,10 +65,16 @@ final class CounterJoin {
     return made;
   }
 
-  /**
-   * Call for each JVM after all have been read. An op that a filter hides still disturbs others.
-   */
-  void readOps(Jvm jvm) {
+  /** Call once, after all JVMs have been read. Only the longest kernels can be estimated. */
+  void readOps(List<Jvm> jvms, List<KernelKey> longest) {
+    for (KernelKey key : series.isEmpty() ? List.<KernelKey>of() : longest) {
+      kernels.put(key, new KernelCounters(kernels.size()));
+    }
+    jvms.forEach(this::readOps);
+  }
+
+  /** An op that a filter hides still disturbs others. */
+  private void readOps(Jvm jvm) {
     if (series.keySet().stream().noneMatch(view -> isVisible(view, jvm))) {
       return;
     }
@@ -113,7 +119,7 @@ final class CounterJoin {
     if (kernel == null && Math.max(bySite.size(), kernels.size()) < MAX_KERNELS) {
       KernelKey key =
           new KernelKey(KernelNames.demangle(site.symbol), jvm.attribution().caller(site.origin));
-      kernel = kernels.computeIfAbsent(key, unused -> new KernelCounters());
+      kernel = kernels.computeIfAbsent(key, unused -> new KernelCounters(CounterFit.OTHERS));
       bySite.put(site, kernel);
     }
     return kernel;
@@ -135,16 +141,22 @@ final class CounterJoin {
 
   /** Call once, after all ops have been read. */
   Map<KernelKey, Summary.Limit> limits() {
+    if (series.isEmpty()) {
+      return Map.of();
+    }
+    CounterFit fit = new CounterFit();
     for (CounterSeries samples : series.values()) {
       for (CounterSeries.Sample sample : samples.samples()) {
+        fit.add(sample, samples.dramBytesPerSecond);
         if (sample.kernel != null) {
           sample.kernel.addIfClean(sample, samples.dramBytesPerSecond);
         }
       }
     }
     series.clear();
+    fit.solve();
     Map<KernelKey, Summary.Limit> limits = new HashMap<>();
-    kernels.forEach((key, kernel) -> limits.put(key, kernel.limit()));
+    kernels.forEach((key, kernel) -> limits.put(key, kernel.limit(fit)));
     return limits;
   }
 }

@@ -29,6 +29,9 @@ final class CounterSeries {
     long kernelNs;
     long othersNs;
 
+    /** Null if nothing ran. */
+    CounterFit.@Nullable Mix mix;
+
     private Sample(CounterSample sample, long beginNs) {
       this.beginNs = beginNs;
       endNs = beginNs + Records.durationNs(sample);
@@ -47,6 +50,10 @@ final class CounterSeries {
 
     /** The kernel is null for work that has no row. */
     void ran(@Nullable KernelCounters ran, long ns) {
+      if (mix == null) {
+        mix = new CounterFit.Mix();
+      }
+      mix.add(ran == null ? CounterFit.OTHERS : ran.term, ns);
       if (ran != null && ran.equals(kernel)) {
         kernelNs += ns;
       } else if (ran != null && ns > kernelNs) {

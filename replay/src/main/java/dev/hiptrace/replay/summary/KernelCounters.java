@@ -2,16 +2,22 @@ package dev.hiptrace.replay.summary;
 
 import dev.hiptrace.trace.CounterSample.Unit;
 
-/** What the counters say of one kernel, from the samples that it had to itself. */
+/** What the counters say of one kernel, from the samples that it had to itself if it can. */
 final class KernelCounters {
   /** A sample is clean if one kernel runs for this share of it, and others for at most the rest. */
-  private static final double CLEAN = 0.9;
+  static final double CLEAN = 0.9;
 
   /** With less of its time in clean samples, a few odd launches would speak for all. */
   private static final double MIN_CLEAN_SHARE = 0.1;
 
+  /** Samples and ops agree on the time only to some microseconds, which go to a neighbour. */
+  private static final long MIN_ESTIMATED_NS = 10_000;
+
   private static final double BOUND = 0.6;
   private static final double FILLED = 0.5;
+
+  /** See {@link CounterFit}. */
+  final int term;
 
   /** Each unit's share, times the nanoseconds for which it held. */
   private final double[] busyNs = new double[Unit.values().length];
@@ -23,12 +29,18 @@ final class KernelCounters {
   private long cleanSamples;
   private long cleanNs;
   private long sampledNs;
+  private long sampledRuns;
 
   /** The time in samples that a single launch would have made clean, had it run alone. */
   private long spannedNs;
 
+  KernelCounters(int term) {
+    this.term = term;
+  }
+
   void ranDuring(CounterSeries.Sample sample, long ns) {
     sampledNs += ns;
+    sampledRuns++;
     spannedNs += (double) ns >= CLEAN * (double) sample.durationNs() ? ns : 0;
   }
 
@@ -52,38 +64,49 @@ final class KernelCounters {
     pcieWriteBytes += sample.pcieWriteBytes;
   }
 
-  Summary.Limit limit() {
+  Summary.Limit limit(CounterFit fit) {
     double enoughNs = MIN_CLEAN_SHARE * (double) sampledNs;
     if (sampledNs == 0) {
-      return new Summary.Limit(Verdict.NOT_SAMPLED, null);
+      return Summary.Limit.unknown(Verdict.NOT_SAMPLED);
     }
-    if ((double) cleanNs < enoughNs) {
-      return new Summary.Limit(
-          (double) spannedNs < enoughNs ? Verdict.TOO_SHORT : Verdict.OVERLAPS_OTHERS, null);
+    if ((double) cleanNs >= enoughNs) {
+      return judged(measured(), false);
     }
-    Long dramRate = dramPeakKnown ? perSecond(dramBytes) : null;
-    return new Summary.Limit(
-        verdict(),
-        new Summary.Counters(
-            cleanSamples,
-            share(Unit.SMS),
-            share(Unit.WARPS),
-            share(Unit.ISSUE),
-            share(Unit.TENSOR),
-            share(Unit.DRAM_READ),
-            share(Unit.DRAM_WRITE),
-            dramRate,
-            perSecond(pcieReadBytes),
-            perSecond(pcieWriteBytes)));
+    if ((double) spannedNs >= enoughNs || fit.isCrowded(term)) {
+      return Summary.Limit.unknown(Verdict.OVERLAPS_OTHERS);
+    }
+    return fit.estimate(term)
+        .filter(unused -> sampledNs / sampledRuns >= MIN_ESTIMATED_NS)
+        .map(counters -> judged(counters, true))
+        .orElse(Summary.Limit.unknown(Verdict.TOO_SHORT));
   }
 
-  private Verdict verdict() {
-    double memory = rounded(share(Unit.DRAM_READ) + share(Unit.DRAM_WRITE));
-    double compute = Math.max(share(Unit.ISSUE), share(Unit.TENSOR));
+  private Summary.Counters measured() {
+    Long dramRate = dramPeakKnown ? perSecond(dramBytes) : null;
+    return new Summary.Counters(
+        cleanSamples,
+        share(Unit.SMS),
+        share(Unit.WARPS),
+        share(Unit.ISSUE),
+        share(Unit.TENSOR),
+        share(Unit.DRAM_READ),
+        share(Unit.DRAM_WRITE),
+        dramRate,
+        perSecond(pcieReadBytes),
+        perSecond(pcieWriteBytes));
+  }
+
+  private static Summary.Limit judged(Summary.Counters counters, boolean estimated) {
+    return new Summary.Limit(verdict(counters), estimated, counters);
+  }
+
+  private static Verdict verdict(Summary.Counters counters) {
+    double memory = rounded(counters.dramRead() + counters.dramWrite());
+    double compute = Math.max(counters.issue(), counters.tensor());
     if (Math.max(memory, compute) >= BOUND) {
       return memory >= compute ? Verdict.MEMORY_BOUND : Verdict.COMPUTE_BOUND;
     }
-    return share(Unit.SMS) < FILLED ? Verdict.UNDERFILLED : Verdict.NO_CLEAR_LIMIT;
+    return counters.smsActive() < FILLED ? Verdict.UNDERFILLED : Verdict.NO_CLEAR_LIMIT;
   }
 
   private double share(Unit unit) {

@@ -91,6 +91,10 @@ final class KernelRuns {
     return this;
   }
 
+  long totalNs() {
+    return times.totalNs();
+  }
+
   Durations.Statistics statistics() {
     return times.statistics();
   }

@@ -12,11 +12,13 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The kernels' times and shapes, and what limits them. */
 final class KernelTables {
   private static final String DIFFERS = "*";
+  private static final String ESTIMATED = " ~";
 
   private final List<Summary.Kernel> kernels;
   private final int maxRows;
@@ -95,7 +97,7 @@ final class KernelTables {
               Summary.Limit limit = requireNonNull(kernel.limit());
               List<Cell> cells = new ArrayList<>(List.of(Cell.time(kernel.time().totalNs())));
               cells.addAll(counters(limit.counters()));
-              cells.add(Cell.name(limit.verdict().label()));
+              cells.add(Cell.name(limit.verdict().label() + (limit.estimated() ? ESTIMATED : "")));
               cells.addAll(names(kernel));
               return cells;
             });
@@ -104,9 +106,16 @@ final class KernelTables {
             .limit(maxRows)
             .map(Summary.Kernel::limit)
             .filter(Objects::nonNull)
-            .map(limit -> limit.verdict().explanation())
+            .flatMap(KernelTables::explanations)
             .distinct()
+            .sorted()
             .toList());
+  }
+
+  private static Stream<String> explanations(Summary.Limit limit) {
+    String estimated =
+        ESTIMATED.strip() + " estimated from many samples that it shared with others.";
+    return Stream.of(limit.verdict().explanation(), estimated).limit(limit.estimated() ? 2 : 1);
   }
 
   private static List<Cell> counters(Summary.@Nullable Counters counters) {

@@ -98,7 +98,7 @@ public final class Summarizer {
       read.add(summarizer.read(jvm));
     }
     read.sort(Comparator.comparingInt(each -> each.jvm.number()));
-    jvms.forEach(summarizer.counterJoin::readOps);
+    summarizer.counterJoin.readOps(jvms, summarizer.byPath.longestKernels(CounterFit.MAX_KERNELS));
     return summarizer.summary(job, read);
   }
 

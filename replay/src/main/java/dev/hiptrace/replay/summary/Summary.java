@@ -167,10 +167,21 @@ public record Summary(
       @Nullable Double occupancy,
       List<String> differs) {}
 
-  /** The counters are null if the verdict says why they cannot tell. */
-  public record Limit(Verdict verdict, @Nullable Counters counters) {}
+  /**
+   * The counters are null if the verdict says why they cannot tell.
+   *
+   * @param estimated whether they come from samples that the kernel shared with others
+   */
+  public record Limit(
+      Verdict verdict,
+      @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean estimated,
+      @Nullable Counters counters) {
+    static Limit unknown(Verdict why) {
+      return new Limit(why, false, null);
+    }
+  }
 
-  /** Means over the samples that a kernel had to itself. Shares of a peak go from 0 to 1. */
+  /** Means over the time in which a kernel ran. Shares of a peak go from 0 to 1. */
   public record Counters(
       long samples,
       double smsActive,

@@ -37,7 +37,13 @@ final class SummaryText {
 
   /** The titles of the tables that keep {@link #FEWEST_ROWS} when the others shrink further. */
   private static final List<String> CHIEF =
-      List.of("Stragglers", "Devices", "Java callers", "Call tree", "Kernels");
+      List.of(
+          "Stragglers",
+          "Devices",
+          "Java callers",
+          "Call tree",
+          "Kernels",
+          "What limits each kernel");
 
   /** How much of the summary is shown. */
   private record Cut(int chiefRows, int otherRows, List<String> dispensed, int maxCaveats) {

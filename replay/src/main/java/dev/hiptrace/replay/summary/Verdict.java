@@ -9,7 +9,9 @@ public enum Verdict {
   UNDERFILLED("underfilled", "most SMs have no work; launch more blocks, or larger batches"),
   NO_CLEAR_LIMIT(
       "no clear limit", "the SMs have work, but neither DRAM nor arithmetic is near its peak"),
-  TOO_SHORT("too short", "its launches are shorter than a sample of the counters"),
+  TOO_SHORT(
+      "too short",
+      "its launches are shorter than a sample, and too few or too brief for an estimate"),
   OVERLAPS_OTHERS("overlaps others", "the counters are the whole GPU's, and other work ran too"),
   NOT_SAMPLED("not sampled", "no sample of the counters was taken or kept while it ran");
 
