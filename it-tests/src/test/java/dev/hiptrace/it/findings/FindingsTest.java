@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.hiptrace.it.harness.App;
 import dev.hiptrace.it.harness.Build;
+import dev.hiptrace.it.harness.Output;
 import dev.hiptrace.it.harness.Running;
 import dev.hiptrace.trace.Trace;
 import java.io.IOException;
@@ -86,7 +87,13 @@ class FindingsTest {
               finding -> finding.get("caller").asText().replaceFirst("\\.\\w+:", ":"))
           .containsExactly(
               tuple(faulty.pid(), false, Faults.class.getName() + ":" + markedLine(rule)));
+      assertThat(gate(rule, faulty).exitCode()).isOne();
+      gate(rule, fixed).succeeded();
     }
+  }
+
+  private Output gate(String rule, Running program) {
+    return Build.hiptrace("findings", "--fail-on", rule, "--process", program.pid(), folder);
   }
 
   @Test
