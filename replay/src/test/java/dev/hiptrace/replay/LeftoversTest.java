@@ -94,6 +94,17 @@ class LeftoversTest {
     assertThat(findings).extracting(LeftoversTest::rule).containsExactly("growing-memory");
   }
 
+  @ParameterizedTest
+  @CsvSource({"1, false", "32, true"})
+  void manyStreamsMadeAtOnceMayBeALibrarysPool(int streams, boolean doubted) throws IOException {
+    List<JsonNode> findings =
+        findings(
+            streams, 1, (app, _) -> app.create("hipStreamCreate stream_create *handle:stream", 0));
+
+    assertThat(findings).extracting(LeftoversTest::rule).containsExactly("leaked-stream");
+    assertThat(findings.getFirst().get("advice").asText().contains("pool")).isEqualTo(doubted);
+  }
+
   @Test
   void aCacheOfFixedSizeDoesNotGrow() throws IOException {
     Deque<Long> cache = new ArrayDeque<>();

@@ -28,6 +28,7 @@ final class Leftovers {
 
   private static final int MAX_PATHS = 100_000;
   private static final int MAX_LINES_NAMED = 3;
+  private static final int MIN_POOL_SIZE = 16;
   private static final String HIDDEN_OWNER =
       " This line made the framework ask for most; the real owner may be another.";
 
@@ -165,6 +166,8 @@ final class Leftovers {
 
   private static Problem leak(Sites.Site<Kind> site, boolean grows) {
     String noun = Text.words(site.key());
+    // The trace does not show whether a line called the runtime itself, or a library that did.
+    boolean mayBePool = !grows && site.bytes() == 0 && site.count() >= MIN_POOL_SIZE;
     return site.aboutMemory(
         "leaked-" + noun.substring(noun.indexOf(' ') + 1),
         "Leaked " + noun + (site.count() == 1 ? "" : "s"),
@@ -172,7 +175,10 @@ final class Leftovers {
             + amount(site)
             + "."
             + (grows ? " This is what its growth left behind." : ""),
-        "Release each in a finally block or a close method; the garbage collector does not.");
+        "Release each in a finally block or a close method; the garbage collector does not."
+            + (mayBePool
+                ? " If this line calls a native library, they may be that library's pool, and no fault."
+                : ""));
   }
 
   private static Sites.Site<Kind> sum(List<Sites.Site<Kind>> lines) {

@@ -114,7 +114,7 @@ final class Problem {
         sum(instances, one -> one.bytes),
         worst.evidence
             + (several
-                ? " That is in one process; the stake is that of all " + instances.size() + "."
+                ? " That is in one process; the stake is the sum for " + instances.size() + "."
                 : ""),
         worst.related.isEmpty() ? null : worst.related,
         worst.advice,
