@@ -4,7 +4,9 @@ import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.util.Properties;
 import java.util.jar.JarFile;
+import java.util.zip.InflaterInputStream;
 import java.util.zip.ZipEntry;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +23,9 @@ final class AgentLoader extends ClassLoader {
 
   /** Where the classes lie that differ on this JDK. See {@code Variant}, in the build step. */
   private final @Nullable String variant;
+
+  /** Where each class begins in the pack, which {@code Pack} makes in the build step. */
+  private @Nullable Properties offsets;
 
   AgentLoader(JarFile jar) {
     super(jdkLoader());
@@ -40,18 +45,49 @@ final class AgentLoader extends ClassLoader {
 
   @Override
   protected Class<?> findClass(String name) throws ClassNotFoundException {
-    ZipEntry entry = entry(name.replace('.', '/') + ".class");
-    if (entry == null) {
+    String file = name.replace('.', '/') + ".class";
+    ZipEntry entry = entry(file);
+    if (entry == null && !name.startsWith("net.bytebuddy.")) {
       throw new ClassNotFoundException(name);
     }
-    byte[] bytes = new byte[(int) entry.getSize()];
-    try (DataInputStream in = new DataInputStream(jar.getInputStream(entry))) {
-      in.readFully(bytes);
+    try {
+      byte[] bytes =
+          entry == null ? unpack(file) : read(jar.getInputStream(entry), (int) entry.getSize());
+      // With no code source, coverage agents leave the class alone.
+      return defineClass(name, bytes, 0, bytes.length);
     } catch (IOException e) {
       throw new ClassNotFoundException(name, e);
     }
-    // With no code source, coverage agents leave the class alone.
-    return defineClass(name, bytes, 0, bytes.length);
+  }
+
+  private byte[] unpack(String file) throws IOException {
+    String offset = offsets().getProperty(file);
+    try (DataInputStream in = new DataInputStream(jar.getInputStream(entry("pack")))) {
+      if (offset == null || in.skipBytes(Integer.parseInt(offset)) != Integer.parseInt(offset)) {
+        throw new IOException("it is not in the agent's jar");
+      }
+      int size = in.readInt();
+      return read(new InflaterInputStream(in), size);
+    }
+  }
+
+  private synchronized Properties offsets() throws IOException {
+    if (offsets == null) {
+      Properties loaded = new Properties();
+      try (InputStream in = jar.getInputStream(entry("pack-offsets"))) {
+        loaded.load(in);
+      }
+      offsets = loaded;
+    }
+    return offsets;
+  }
+
+  private static byte[] read(InputStream source, int size) throws IOException {
+    byte[] bytes = new byte[size];
+    try (DataInputStream in = new DataInputStream(source)) {
+      in.readFully(bytes);
+    }
+    return bytes;
   }
 
   @Override

@@ -19,6 +19,7 @@ import java.util.jar.Manifest;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import java.util.zip.CRC32;
 import net.bytebuddy.jar.asm.ClassReader;
 import net.bytebuddy.jar.asm.ClassWriter;
 import net.bytebuddy.jar.asm.Opcodes;
@@ -39,12 +40,19 @@ public final class AgentJar {
   private static final Pattern KEPT =
       Pattern.compile(
           REWRITTEN.pattern()
-              + "|(dev/hiptrace/(agent|instrumentation|trace/encoding)|net/bytebuddy)/.*\\.class"
+              + "|(dev/hiptrace/(agent|instrumentation|trace/encoding)|net/bytebuddy/jar/asm)/.*\\.class"
               + "|org/apache/commons/codec/digest/PureJavaCrc32C\\.class|"
               + HOOKS
               + ".*\\.class|META-INF/maven/net\\.openhft/.*/pom\\.properties");
 
+  /** The rest of ByteBuddy, less its agent builder and its plugins. Only contexts need it. */
+  private static final Pattern PACKED =
+      Pattern.compile("net/bytebuddy/(?!agent/|build/).*\\.class");
+
+  private static final String PACK = "pack";
+
   private final Map<String, byte[]> entries = new TreeMap<>();
+  private final Map<String, byte[]> packed = new TreeMap<>();
 
   private AgentJar() {}
 
@@ -68,6 +76,9 @@ public final class AgentJar {
         }
       }
     }
+    Pack pack = new Pack(jar.packed);
+    jar.hide(PACK, pack.classes);
+    jar.hide("pack-offsets", pack.offsets);
     Path file = build.resolve("hiptrace-agent.jar");
     jar.write(file, arguments[1]);
     LinkCheck.main(new String[] {file.toString()});
@@ -95,6 +106,8 @@ public final class AgentJar {
           hide(variant.folder + name.replace(HOOKS, MOVED_HOOKS), adapted);
         }
       }
+    } else if (PACKED.matcher(name).matches()) {
+      packed.put(name, Files.readAllBytes(file));
     }
   }
 
@@ -115,9 +128,13 @@ public final class AgentJar {
     return classFile;
   }
 
-  /** Under the name that {@code AgentLoader} looks for. */
   private void hide(String name, byte[] bytes) {
-    entries.put("hiptrace/" + name + ".data", bytes);
+    entries.put(hidden(name), bytes);
+  }
+
+  /** The name that {@code AgentLoader} looks for. */
+  private static String hidden(String name) {
+    return "hiptrace/" + name + ".data";
   }
 
   private static byte[] moveHooks(byte[] bytes, Variant variant) {
@@ -126,6 +143,9 @@ public final class AgentJar {
         new Remapper(Opcodes.ASM9) {
           @Override
           public String map(String name) {
+            if (name.equals("dev/hiptrace/hooks/JdkHidden")) {
+              return "jdk/internal/vm/annotation/Hidden";
+            }
             return name.equals("dev/hiptrace/hooks/JdkUnsafe")
                 ? variant.unsafe()
                 : name.replace(HOOKS, MOVED_HOOKS);
@@ -145,9 +165,22 @@ public final class AgentJar {
     attributes.putValue("Hiptrace-Version", version);
     try (JarOutputStream out = new JarOutputStream(Files.newOutputStream(file), manifest)) {
       for (Map.Entry<String, byte[]> entry : entries.entrySet()) {
-        out.putNextEntry(new JarEntry(entry.getKey()));
+        JarEntry next = new JarEntry(entry.getKey());
+        if (entry.getKey().equals(hidden(PACK))) {
+          leaveUncompressed(next, entry.getValue());
+        }
+        out.putNextEntry(next);
         out.write(entry.getValue());
       }
     }
+  }
+
+  /** A reader can then skip to any offset at no cost. */
+  private static void leaveUncompressed(JarEntry entry, byte[] bytes) {
+    CRC32 checksum = new CRC32();
+    checksum.update(bytes, 0, bytes.length);
+    entry.setMethod(JarEntry.STORED);
+    entry.setSize(bytes.length);
+    entry.setCrc(checksum.getValue());
   }
 }
