@@ -28,6 +28,7 @@ public final class Benchmarks {
     all.put("call", CallCosts::ofShallowCall);
     all.put("deep", CallCosts::ofDeepCall);
     all.put("launch", CallCosts::ofLaunch);
+    all.put("context", ContextCosts::ofContextsAndHandOvers);
     all.put("learning", Starts::whileLearning);
     all.put("threads", Benchmarks::threads);
     all.put("samples", SamplingCosts::withManyThreads);
