@@ -59,3 +59,17 @@ TEST(contexts_past_the_limit_on_memory_are_counted_until_some_are_released) {
   context_release(held[0]);
   CHECK((held[0] = context_create(chars, 2)));
 }
+
+TEST(finished_launches_make_room_for_long_contexts) {
+  static uint16_t chars[1024];
+  open_trace(4, false);
+  for (uint64_t key = 1; key <= 2 * (64 << 20) / COUNT_OF(chars); key++) {
+    Call call = {.signature = &SIGNATURE, .fields = {[FIELD_BEGIN_NS] = 1}};
+    CHECK((call.context = context_create(chars, COUNT_OF(chars))));
+    launch_open(&call, key, true);
+    context_release(call.context);
+    Origin origin;
+    CHECK(launch_recall(key, &origin));
+    launch_write_op(key, &origin, 2, 3);
+  }
+}

@@ -29,8 +29,8 @@ typedef struct {
 _Static_assert(sizeof(Launch) == 128, "two cache lines");
 
 static Launch launches[SLOTS];
-/* Apart, so that only a program with contexts makes it resident. A context stays until its slot is used again, since
- * barriers and samples may come after the last op. */
+/* Apart, so that only a program with contexts makes it resident. While there is room, a context stays until its slot is
+ * used again, since barriers and samples may come after the last op. */
 static Context* contexts[SLOTS];
 
 static _Atomic uint64_t awaited_count, unfinished_count;
@@ -213,6 +213,8 @@ void launch_write_op(uint64_t key, Origin* origin, uint64_t begin_ns, uint64_t e
   launch->has_op = true;
   launch->note = origin->note;
   update(launch, state_of(launch), launch->missing - 1);
+  if (launch->has_context && state_of(launch) == LAUNCH_DONE && contexts_are_crowded())
+    context_assign(&contexts[launch - launches], NULL);
   spin_unlock(&launch->lock);
 }
 

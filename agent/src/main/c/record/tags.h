@@ -21,6 +21,7 @@ typedef struct {
 typedef struct {
   /* UTF-16, with a zero after each key and each value. Java writes it. */
   uint16_t* chars;
+  size_t capacity;
   /* The thread's own copy, and the one that other threads share. */
   ContextCopy own, seen;
 } ContextText;

@@ -148,10 +148,15 @@ void thread_describe(const Caller* caller, uint64_t* fields) {
 }
 
 uint16_t* thread_reserve_context(AppThread* thread, size_t chars) {
+  /* Java starts small again if a thread's locals are cleared, while a longer text may still be shown. */
+  if (chars <= thread->context.capacity) return thread->context.chars;
   /* Other threads read the text under this lock. */
   pthread_mutex_lock(&lock);
   uint16_t* larger = chars <= MAX_CONTEXT_CHARS ? realloc(thread->context.chars, chars * sizeof *larger) : NULL;
-  if (larger) thread->context.chars = larger;
+  if (larger) {
+    thread->context.chars = larger;
+    thread->context.capacity = chars;
+  }
   pthread_mutex_unlock(&lock);
   return larger;
 }

@@ -47,6 +47,8 @@ SOME_CALLS Context* context_create(const uint16_t* chars, size_t count) {
   return context;
 }
 
+bool contexts_are_crowded(void) { return live_bytes > MAX_LIVE_BYTES / 2; }
+
 SOME_CALLS void context_free(Context* context) {
   live_bytes -= context->bytes;
   free(context);

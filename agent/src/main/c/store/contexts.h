@@ -17,6 +17,9 @@ typedef struct Context {
 /* From UTF-16, with one reference. Returns null, and counts it, if contexts take too much memory. */
 Context* context_create(const uint16_t* chars, size_t count);
 
+/* They take over half of the memory that they may. */
+bool contexts_are_crowded(void);
+
 void context_free(Context* context);
 
 static inline uint64_t context_hash(const Context* context) { return context ? context->hash : 0; }

@@ -76,10 +76,10 @@ final class Tagging {
 
   private void propagate() {
     try {
-      HandOvers handOvers = new HandOvers(notices::warn);
+      HandOvers handOvers = new HandOvers(swaps, notices::warn);
       instrumentation.addTransformer(handOvers, true);
       Retransformation.run(instrumentation, swaps, handOvers.targets(), notices);
-    } catch (ClassNotFoundException | RuntimeException | LinkageError | VirtualMachineError e) {
+    } catch (RuntimeException | LinkageError | VirtualMachineError e) {
       notices.warn("contexts and ids do not follow tasks (" + Messages.reason(e) + ").");
     } finally {
       mayPropagate = false;

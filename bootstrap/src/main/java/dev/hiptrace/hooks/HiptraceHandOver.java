@@ -4,6 +4,7 @@ import java.util.concurrent.CompletableFuture.AsynchronousCompletionTask;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.ScheduledFuture;
+import java.util.concurrent.ThreadPoolExecutor;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,16 +27,19 @@ public final class HiptraceHandOver {
 
   // ThreadPoolExecutor
 
-  public static void submit(Object pool, @Nullable Object task) {
+  public static void submit(ThreadPoolExecutor pool, @Nullable Object task) {
     if (task == null || task instanceof AsynchronousCompletionTask) {
       return;
     }
     HiptraceTags tags = HiptraceTagStack.current().handOver();
-    if (task instanceof FutureTask || task instanceof ScheduledFuture) {
-      HiptracePending.set(task, System.identityHashCode(pool), tags);
-    } else {
+    int place = System.identityHashCode(pool);
+    if (!(task instanceof FutureTask || task instanceof ScheduledFuture)) {
       // Even with no tags, or a later submission of the same object would overtake this one.
-      HiptracePending.add(task, System.identityHashCode(pool), tags);
+      if (HiptracePending.add(task, place, tags)) {
+        HiptracePending.trim(task, place, pool.getQueue().size());
+      }
+    } else if (!tags.isEmpty()) {
+      HiptracePending.set(task, place, tags);
     }
   }
 
@@ -53,7 +57,8 @@ public final class HiptraceHandOver {
 
   /** The task has been taken out of the queue, and will not run. */
   public static void withdraw(Object pool, @Nullable Object task) {
-    if (task != null) {
+    // A carrier cancels its virtual threads' timeouts, and must not wait for a lock of theirs.
+    if (task != null && !HiptraceTagStack.current().isCarrier) {
       HiptracePending.take(task, System.identityHashCode(pool));
     }
   }
@@ -61,7 +66,9 @@ public final class HiptraceHandOver {
   /** A task without tags keeps those that the pool's thread factory gave the thread. */
   public static void beginPooled(Object pool, @Nullable Object task) {
     HiptraceTags tags =
-        task == null ? HiptraceTags.NONE : claim(task, System.identityHashCode(pool));
+        task == null || task instanceof AsynchronousCompletionTask
+            ? HiptraceTags.NONE
+            : claim(task, System.identityHashCode(pool));
     HiptraceTagStack stack = HiptraceTagStack.current();
     stack.beginTask(tags.isEmpty() ? stack.tags() : tags);
   }
@@ -90,10 +97,10 @@ public final class HiptraceHandOver {
 
   public static void fork(Object task) {
     HiptraceTags tags = HiptraceTagStack.current().handOver();
-    if (!tags.isEmpty() && !hasTaggedForks) {
-      hasTaggedForks = true;
-    }
-    if (hasTaggedForks && !(task instanceof AsynchronousCompletionTask)) {
+    if (!tags.isEmpty() && !(task instanceof AsynchronousCompletionTask)) {
+      if (!hasTaggedForks) {
+        hasTaggedForks = true;
+      }
       HiptracePending.set(task, FORK_JOIN, tags);
     }
   }
@@ -109,7 +116,8 @@ public final class HiptraceHandOver {
       stack.isInvoking = false;
       return false;
     }
-    stack.beginTask(hasTaggedForks ? claim(task, FORK_JOIN) : HiptraceTags.NONE);
+    boolean mayHaveTags = hasTaggedForks && !(task instanceof AsynchronousCompletionTask);
+    stack.beginTask(mayHaveTags ? claim(task, FORK_JOIN) : HiptraceTags.NONE);
     return true;
   }
 
@@ -125,7 +133,14 @@ public final class HiptraceHandOver {
     }
   }
 
-  /** A stage is tried several times: as each of its sources completes, and in its executor. */
+  public static void beginFirstStage(Object stage) {
+    HiptraceTagStack.current()
+        .beginTask(hasTaggedStages ? HiptracePending.take(stage, STAGE) : HiptraceTags.NONE);
+  }
+
+  /**
+   * A later stage is tried several times: as each of its sources completes, and in its executor.
+   */
   public static void beginStage(Object stage) {
     HiptraceTagStack.current()
         .beginTask(hasTaggedStages ? HiptracePending.peek(stage, STAGE) : HiptraceTags.NONE);
@@ -160,6 +175,7 @@ public final class HiptraceHandOver {
     }
 
     @Override
+    @JdkHidden
     public void run() {
       HiptraceTagStack stack = HiptraceTagStack.current();
       stack.beginTask(tags);

@@ -16,8 +16,8 @@ final class HiptracePending {
   private static final int STRIPE_BITS = 6;
   private static final int FEWEST_BUCKETS = 16;
 
-  /** Of one task object in one place. */
-  private static final int MAX_SUBMISSIONS = 1 << 20;
+  /** So many submissions of one object may be on their way into a queue, or out of it. */
+  private static final int MAX_IN_TRANSIT = 256;
 
   private static final HiptracePending[] STRIPES = new HiptracePending[1 << STRIPE_BITS];
 
@@ -32,7 +32,7 @@ final class HiptracePending {
     final int place;
     HiptraceTags oldest;
     @Nullable ArrayDeque<HiptraceTags> later;
-
+    int nextTrimAt = 2 * MAX_IN_TRANSIT;
     boolean isInDoubt;
 
     @Nullable Entry next;
@@ -58,14 +58,17 @@ final class HiptracePending {
       Entry entry = stripe.find(task, hash, place);
       if (entry != null) {
         entry.oldest = tags;
-      } else if (!tags.isEmpty()) {
+      } else {
         stripe.insert(new Entry(task, hash, place, tags));
       }
     }
   }
 
-  /** Each run of the task will take the tags of its oldest submission. */
-  static void add(Object task, int place, HiptraceTags tags) {
+  /**
+   * Each run of the task will take the tags of its oldest submission. Returns whether it is time to
+   * {@link #trim}.
+   */
+  static boolean add(Object task, int place, HiptraceTags tags) {
     int hash = System.identityHashCode(task);
     HiptracePending stripe = stripeOf(hash);
     synchronized (stripe) {
@@ -75,14 +78,34 @@ final class HiptracePending {
       } else if (entry.isInDoubt) {
         entry.oldest = tags;
         entry.isInDoubt = false;
-      } else if (entry.later == null) {
-        entry.later = new ArrayDeque<>();
+      } else {
+        if (entry.later == null) {
+          entry.later = new ArrayDeque<>();
+        }
         entry.later.add(tags);
-      } else if (entry.later.size() < MAX_SUBMISSIONS) {
-        entry.later.add(tags);
-      } else if (!tags.isEmpty()) {
-        HiptraceHooks.count(HiptraceHooks.HAND_OVER_LEFT_OUT);
+        return entry.later.size() >= entry.nextTrimAt;
       }
+      return false;
+    }
+  }
+
+  /** Forgets submissions that the application must have taken out of the queue by itself. */
+  static void trim(Object task, int place, int queued) {
+    int hash = System.identityHashCode(task);
+    HiptracePending stripe = stripeOf(hash);
+    synchronized (stripe) {
+      Entry entry = stripe.find(task, hash, place);
+      if (entry == null || entry.later == null) {
+        return;
+      }
+      boolean hasLostSome = entry.later.size() - queued > MAX_IN_TRANSIT;
+      while (hasLostSome && entry.later.size() > queued) {
+        if (!entry.oldest.isEmpty()) {
+          HiptraceHooks.count(HiptraceHooks.HAND_OVER_LEFT_OUT);
+        }
+        entry.oldest = entry.later.remove();
+      }
+      entry.nextTrimAt = 2 * Math.max(MAX_IN_TRANSIT, entry.later.size());
     }
   }
 
@@ -141,6 +164,7 @@ final class HiptracePending {
     return (hash >>> STRIPE_BITS) & (buckets.length - 1);
   }
 
+  @SuppressWarnings("ReferenceEquality") // A task's own equals is the application's code.
   private @Nullable Entry find(Object task, int hash, int place) {
     Entry entry = buckets[bucketOf(hash)];
     while (entry != null && !(entry.hash == hash && entry.place == place && entry.get() == task)) {

@@ -26,11 +26,13 @@ final class Advised {
     this.change = change;
   }
 
-  /** Throws if the class lacks the methods, since half of its changes would give wrong contexts. */
-  AsmVisitorWrapper on(TypeDescription type) {
-    if (type.getDeclaredMethods().filter(methods).isEmpty()) {
-      throw new IllegalStateException("it has no method that is " + methods);
+  void requireMethodsIn(Class<?> target) {
+    if (TypeDescription.ForLoadedType.of(target).getDeclaredMethods().filter(methods).isEmpty()) {
+      throw new IllegalStateException(className + " has no method that is " + methods);
     }
+  }
+
+  AsmVisitorWrapper visitor() {
     return new AsmVisitorWrapper.ForDeclaredMethods().invokable(methods, change);
   }
 }

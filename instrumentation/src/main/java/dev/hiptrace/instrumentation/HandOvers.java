@@ -26,7 +26,7 @@ public final class HandOvers implements ClassFileTransformer {
   private final Map<Class<?>, List<Advised>> changes = new LinkedHashMap<>();
   private final Consumer<String> warnings;
 
-  public HandOvers(Consumer<String> warnings) throws ClassNotFoundException {
+  public HandOvers(HotSwaps swaps, Consumer<String> warnings) {
     this.warnings = warnings;
     for (List<Advised> family :
         Arrays.asList(
@@ -34,11 +34,35 @@ public final class HandOvers implements ClassFileTransformer {
             ForkJoinAdvice.all(),
             StageAdvice.all(),
             VirtualThreadAdvice.all())) {
-      for (Advised change : family) {
-        Class<?> target = Class.forName(change.className, false, null);
-        changes.computeIfAbsent(target, first -> new ArrayList<>()).add(change);
+      try {
+        changes.putAll(byTarget(family, swaps));
+      } catch (ClassNotFoundException | IllegalStateException unfit) {
+        warn(family.get(0).className, unfit);
       }
     }
+  }
+
+  /** Throws unless every change fits, since some without the others would leave contexts behind. */
+  private static Map<Class<?>, List<Advised>> byTarget(List<Advised> family, HotSwaps swaps)
+      throws ClassNotFoundException {
+    Map<Class<?>, List<Advised>> found = new LinkedHashMap<>();
+    for (Advised change : family) {
+      Class<?> target = Class.forName(change.className, false, null);
+      if (swaps.isSwapped(target)) {
+        throw new IllegalStateException("another tool has redefined " + change.className);
+      }
+      change.requireMethodsIn(target);
+      found.computeIfAbsent(target, first -> new ArrayList<>()).add(change);
+    }
+    return found;
+  }
+
+  private void warn(String className, Throwable cause) {
+    warnings.accept(
+        className
+            + " is not instrumented: "
+            + cause
+            + ". Contexts and ids do not follow its tasks.");
   }
 
   /** The classes to retransform. */
@@ -60,11 +84,7 @@ public final class HandOvers implements ClassFileTransformer {
     try {
       return ClassFiles.withVersionOf(bytes, apply(wanted, redefined, ClassFiles.readable(bytes)));
     } catch (RuntimeException | LinkageError | StackOverflowError failure) {
-      warnings.accept(
-          redefined.getName()
-              + " is not instrumented: "
-              + failure
-              + ". Contexts and ids do not follow its tasks.");
+      warn(redefined.getName(), failure);
       return null;
     }
   }
@@ -76,7 +96,7 @@ public final class HandOvers implements ClassFileTransformer {
             .with(TypeValidation.DISABLED)
             .decorate(type, ClassFileLocator.Simple.of(target.getName(), bytes));
     for (Advised change : wanted) {
-      builder = builder.visit(change.on(type));
+      builder = builder.visit(change.visitor());
     }
     return builder.make(TypePool.Empty.INSTANCE).getBytes();
   }

@@ -25,11 +25,13 @@ final class StageAdvice {
     List<Advised> all = new ArrayList<>();
     Advice create = Advice.to(Create.class);
     Advice run = Advice.to(Run.class);
+    Advice fire = Advice.to(Fire.class);
     for (Class<?> stage : CompletableFuture.class.getDeclaredClasses()) {
       boolean isFirst = stage.getSimpleName().matches(FIRST);
       if (isFirst || stage.getSimpleName().matches(DEPENDENT)) {
         all.add(new Advised(stage.getName(), isConstructor(), create));
-        all.add(new Advised(stage.getName(), named(isFirst ? "run" : "tryFire"), run));
+        all.add(
+            new Advised(stage.getName(), named(isFirst ? "run" : "tryFire"), isFirst ? run : fire));
       }
     }
     return all;
@@ -46,6 +48,23 @@ final class StageAdvice {
 
   static final class Run {
     private Run() {}
+
+    @Advice.OnMethodEnter(suppress = Throwable.class)
+    static boolean enter(@Advice.This Object stage) {
+      HiptraceHandOver.beginFirstStage(stage);
+      return true;
+    }
+
+    @Advice.OnMethodExit(onThrowable = Throwable.class, suppress = Throwable.class)
+    static void exit(@Advice.Enter boolean hasBegun) {
+      if (hasBegun) {
+        HiptraceHandOver.end();
+      }
+    }
+  }
+
+  static final class Fire {
+    private Fire() {}
 
     @Advice.OnMethodEnter(suppress = Throwable.class)
     static boolean enter(@Advice.This Object stage) {

@@ -60,7 +60,7 @@ final class ThreadPoolAdvice {
             Opcodes.INVOKESTATIC,
             Type.getInternalName(HiptraceHandOver.class),
             "submit",
-            "(Ljava/lang/Object;Ljava/lang/Object;)V",
+            "(Ljava/util/concurrent/ThreadPoolExecutor;Ljava/lang/Object;)V",
             false);
       }
       super.visitFieldInsn(opcode, owner, name, descriptor);
@@ -79,7 +79,7 @@ final class ThreadPoolAdvice {
     private Schedule() {}
 
     @Advice.OnMethodEnter(suppress = Throwable.class)
-    static void enter(@Advice.This Object pool, @Advice.Argument(0) Object task) {
+    static void enter(@Advice.This ThreadPoolExecutor pool, @Advice.Argument(0) Object task) {
       HiptraceHandOver.submit(pool, task);
     }
   }

@@ -11,6 +11,7 @@ import dev.hiptrace.trace.ThreadRecord;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -79,6 +80,7 @@ class NativeWorkersTest {
         .allMatch(op -> !op.hasOwnExternalId() && op.ranges().equals(List.of("operator")));
     assertThat(kernels(2))
         .allMatch(op -> op.ranges().equals(List.of("backward", "operator")))
+        .allMatch(op -> op.context().equals(Map.of("step", "" + op.externalId().orElseThrow())))
         .extracting(op -> op.externalId().orElseThrow())
         .isEqualTo(LongStream.range(0, Delegating.STEPS).boxed().toList());
   }

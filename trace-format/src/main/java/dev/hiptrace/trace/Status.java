@@ -56,7 +56,7 @@ final class Status {
                   "contexts left out because those of recent launches took too much memory"),
               entry(
                   StatusWord.LEFT_OUT_HAND_OVERS,
-                  "contexts not handed to a pool in which the same task was waiting too many times"),
+                  "tasks taken out of a pool's queue unseen, so that other runs of the same object may have their contexts"),
               entry(StatusWord.LEFT_OUT_SAMPLES, "samples of host threads left out at a limit"),
               entry(
                   StatusWord.LEFT_OUT_SAMPLE_PATHS,

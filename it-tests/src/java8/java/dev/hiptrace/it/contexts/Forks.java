@@ -7,6 +7,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.hiptrace.Hiptrace;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -120,6 +121,12 @@ final class Forks {
           };
       threads.add(i % 5 == 0 ? startVirtual(work) : during(i, () -> startVirtual(work)));
     }
+    Runnable showsItsStack =
+        () -> {
+          String stack = Arrays.toString(new Throwable().getStackTrace());
+          task("stack", stack.contains("Hiptrace") ? stack : "traced").run();
+        };
+    threads.add(during("traced", () -> startVirtual(showsItsStack)));
     for (Thread thread : threads) {
       thread.join();
     }

@@ -1,5 +1,6 @@
 package dev.hiptrace.it.portable;
 
+import dev.hiptrace.Context;
 import dev.hiptrace.Hiptrace;
 import dev.hiptrace.Range;
 import java.io.File;
@@ -44,7 +45,8 @@ public final class Delegating {
   private static void step(int step) {
     Engine.run(1, 1); // forward
     Hiptrace.pushExternalId(step);
-    try (Range unused = Hiptrace.range("backward")) {
+    try (Context inStep = Hiptrace.context("step", Integer.toString(step));
+        Range unused = Hiptrace.range("backward")) {
       Engine.run(2, 1); // backward
     }
     Hiptrace.popExternalId();

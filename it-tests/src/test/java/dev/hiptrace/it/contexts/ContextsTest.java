@@ -8,6 +8,9 @@ import dev.hiptrace.it.harness.Recorded;
 import dev.hiptrace.trace.ContextSpan;
 import dev.hiptrace.trace.Mark;
 import dev.hiptrace.trace.ThreadRecord;
+import dev.hiptrace.trace.Trace;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -101,5 +104,19 @@ class ContextsTest {
         .content()
         .contains("HiptraceTagStack")
         .doesNotContain("redefined", "asm.Advice");
+  }
+
+  /** The values come to twice the heap. */
+  @Test
+  void aNewValueForEachRequestFillsNoTableAndNoHeap() throws IOException {
+    int requests = 300_000;
+    Recorded run = App.of(folder, ManyRequests.class, requests).flags("-Xmx32m").trace();
+
+    assertThat(run.losses()).isEmpty();
+    assertThat(run.all(Mark.class).stream().map(mark -> mark.context().get("request")).distinct())
+        .hasSize(requests / 10);
+    assertThat(Files.size(Trace.find(folder).getFirst().folder().resolve("definitions")))
+        .isLessThan(20_000);
+    assertThat(run.notices()).anyMatch(text -> text.startsWith("tasks taken out of a pool's"));
   }
 }
