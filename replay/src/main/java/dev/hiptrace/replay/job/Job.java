@@ -130,7 +130,7 @@ public final class Job {
     }
   }
 
-  static Failure badTrace(IOException e) {
+  public static Failure badTrace(IOException e) {
     return new Failure(Failure.BAD_TRACE, "cannot read the trace: " + Failure.describe(e));
   }
 

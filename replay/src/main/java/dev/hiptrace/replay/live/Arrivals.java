@@ -5,15 +5,16 @@ import dev.hiptrace.replay.job.Jvm;
 import dev.hiptrace.trace.Trace;
 import dev.hiptrace.trace.encoding.Layout;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.FileVisitOption;
+import java.nio.file.FileVisitResult;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.SimpleFileVisitor;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /** Finds the JVMs that join a job, without opening the others' traces again. */
 final class Arrivals {
@@ -32,18 +33,43 @@ final class Arrivals {
   }
 
   /** Those that have appeared since the last call. */
-  List<Jvm> find() {
+  List<Jvm> find() throws IOException {
     List<Jvm> found = new ArrayList<>();
     for (Path root : roots) {
-      try (Stream<Path> files = Files.walk(root, MAX_DEPTH, FileVisitOption.FOLLOW_LINKS)) {
-        for (Path status : files.filter(file -> file.endsWith(Layout.STATUS_FILE)).toList()) {
-          open(status.resolveSibling("").toRealPath(), found);
-        }
-      } catch (IOException | UncheckedIOException filesCameAndWent) {
-        // The next call looks again.
+      for (Path folder : traceFolders(root)) {
+        open(folder, found);
       }
     }
     return found;
+  }
+
+  /** It passes over what has just been deleted, is another user's, or is a link in a circle. */
+  private static List<Path> traceFolders(Path root) throws IOException {
+    List<Path> folders = new ArrayList<>();
+    Files.walkFileTree(
+        root,
+        Set.of(FileVisitOption.FOLLOW_LINKS),
+        MAX_DEPTH,
+        new SimpleFileVisitor<>() {
+          @Override
+          public FileVisitResult preVisitDirectory(Path folder, BasicFileAttributes unused) {
+            try {
+              if (Files.isRegularFile(folder.resolve(Layout.STATUS_FILE))) {
+                folders.add(folder.toRealPath());
+                return FileVisitResult.SKIP_SUBTREE;
+              }
+              return FileVisitResult.CONTINUE;
+            } catch (IOException deleted) {
+              return FileVisitResult.SKIP_SUBTREE;
+            }
+          }
+
+          @Override
+          public FileVisitResult visitFileFailed(Path file, IOException unused) {
+            return FileVisitResult.CONTINUE;
+          }
+        });
+    return folders;
   }
 
   /** A trace that is still being made has not described its process, and is tried again. */

@@ -1,5 +1,6 @@
 package dev.hiptrace.replay.live;
 
+import dev.hiptrace.replay.job.Job;
 import dev.hiptrace.replay.job.Jvm;
 import dev.hiptrace.replay.job.Records;
 import dev.hiptrace.replay.job.Selection;
@@ -93,9 +94,13 @@ final class Watched implements Closeable, Resources.Listener {
     }
   }
 
-  void poll() throws IOException {
+  void poll() {
     long nowNs = clock.getAsLong();
-    running = tail.poll();
+    try {
+      running = tail.poll();
+    } catch (IOException e) {
+      throw Job.badTrace(e);
+    }
     if (trace.endNs() != lastSeenNs) {
       lastSeenNs = trace.endNs();
       heardAtNs = nowNs;

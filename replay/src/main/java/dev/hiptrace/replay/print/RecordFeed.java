@@ -68,7 +68,7 @@ public final class RecordFeed {
           if (!tails.containsKey(jvm)) {
             tails.put(jvm, tail(jvm));
           }
-          boolean goesOn = requireNonNull(tails.get(jvm)).poll();
+          boolean goesOn = poll(requireNonNull(tails.get(jvm)));
           printer.flush();
           if (!goesOn) {
             tails.remove(jvm);
@@ -83,6 +83,14 @@ public final class RecordFeed {
       for (Tail tail : tails.values()) {
         tail.close();
       }
+    }
+  }
+
+  private static boolean poll(Tail tail) {
+    try {
+      return tail.poll();
+    } catch (IOException e) {
+      throw Job.badTrace(e);
     }
   }
 

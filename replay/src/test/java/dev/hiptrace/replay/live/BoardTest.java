@@ -4,15 +4,20 @@ import static dev.hiptrace.replay.Recording.MIB;
 import static dev.hiptrace.replay.Recording.MS;
 import static dev.hiptrace.replay.Recording.START_NS;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.hiptrace.replay.Recording;
 import dev.hiptrace.replay.job.Filter;
 import dev.hiptrace.replay.job.Job;
+import dev.hiptrace.replay.terminal.Failure;
 import dev.hiptrace.trace.TraceBuilder;
+import dev.hiptrace.trace.encoding.DefinitionKind;
 import dev.hiptrace.trace.encoding.Field;
+import dev.hiptrace.trace.encoding.Layout;
 import dev.hiptrace.trace.encoding.RecordKind;
 import dev.hiptrace.trace.encoding.StatusWord;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,6 +25,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import picocli.CommandLine;
 
 /** The views of a trace that grows, one for each second, under a clock that the test moves. */
 class BoardTest {
@@ -167,6 +173,7 @@ class BoardTest {
   @Test
   void aJvmThatJoinsIsShownAndOneThatDiesLeavesAfterItsLastSecond() throws IOException {
     try (LiveRecording late = new LiveRecording(folder.resolve("deeper/late"), 43)) {
+      Files.createSymbolicLink(folder.resolve("circle"), folder);
       app.malloc(MIB);
       app.launch("shared", 100 * MS);
       jvm.runUntil(3500);
@@ -188,6 +195,29 @@ class BoardTest {
     }
     views();
     assertThat(board.isRunning()).isFalse();
+  }
+
+  @Test
+  void aJvmThatJoinsMustPassTheFilter() throws IOException {
+    Job job = Job.open(folder, CommandLine.populateCommand(new Filter(), "--process", "4*"));
+    Arrivals arrivals = new Arrivals(job, List.of(folder));
+    for (int pid : List.of(42, 50)) {
+      try (Recording late = new Recording(folder.resolve("late" + pid), pid)) {
+        late.trace.properties(DefinitionKind.PROCESS, "epochOffsetNs", "0");
+      }
+    }
+
+    assertThat(arrivals.find()).singleElement().matches(late -> late.label().startsWith("42#"));
+    assertThat(arrivals.find()).isEmpty();
+  }
+
+  @Test
+  void aTraceThatIsDeletedUnderItsReaderIsABadTrace() throws IOException {
+    Files.delete(folder.resolve("first").resolve(Layout.STATUS_FILE));
+
+    assertThatThrownBy(board::poll)
+        .hasMessageContaining("status: no such file")
+        .matches(e -> ((Failure) e).exitCode() == Failure.BAD_TRACE);
   }
 
   @Test
