@@ -8,6 +8,7 @@ import dev.hiptrace.it.harness.Build;
 import dev.hiptrace.it.harness.Output;
 import dev.hiptrace.it.harness.Recorded;
 import dev.hiptrace.it.harness.Running;
+import dev.hiptrace.it.programs.Hip;
 import dev.hiptrace.trace.Frame;
 import dev.hiptrace.trace.HostSample;
 import dev.hiptrace.trace.Trace;
@@ -19,6 +20,9 @@ import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -107,5 +111,33 @@ class SamplerTest {
         .isEqualTo(release < 16 || (release == 21 && virtual));
     assertThat(output.stdout()).doesNotContain("WARNING", "Warning");
     assertThat(run.losses()).isEmpty();
+  }
+
+  /** All its threads are alive at once. */
+  static final class Crowd {
+    static final int THREADS = 5000;
+
+    public static void main(String[] arguments) throws InterruptedException {
+      CountDownLatch called = new CountDownLatch(THREADS);
+      Hip.call("hipSetDevice", 0);
+      for (int i = 0; i < THREADS; i++) {
+        Thread.startVirtualThread(
+            () -> {
+              Hip.call("hipSetDevice", 0);
+              called.countDown();
+              new CompletableFuture<Void>().join();
+            });
+      }
+      called.await();
+    }
+  }
+
+  @Test
+  void threadsPastTheLimitAreCountedAndStillTraced() {
+    Recorded run = App.of(folder, Crowd.class).trace();
+
+    assertThat(run.calls("hipSetDevice")).hasSize(Crowd.THREADS + 1);
+    assertThat(run.notices())
+        .contains("samples of host threads left out at a limit: " + (Crowd.THREADS + 1 - 4096));
   }
 }
