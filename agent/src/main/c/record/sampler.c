@@ -54,6 +54,8 @@ static uint64_t run_round(JNIEnv* jni, Pace* pace) {
 }
 
 static void* serve(void* group) {
+  /* The JVM does not pass the name on to tools such as top, and Linux takes 15 characters. */
+  pthread_setname_np(pthread_self(), "hiptrace-sample");
   JNIEnv* jni = jvm_attach("hiptrace-sampler", group);
   if (!jni) {
     notice("no samples were taken: the JVM did not accept the sampler's thread");
