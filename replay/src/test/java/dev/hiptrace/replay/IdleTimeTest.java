@@ -15,6 +15,7 @@ import dev.hiptrace.trace.HostSample;
 import dev.hiptrace.trace.encoding.Field;
 import dev.hiptrace.trace.encoding.Flag;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.ObjIntConsumer;
@@ -293,6 +294,40 @@ class IdleTimeTest {
         .isBetween(290 * MS, 310 * MS);
   }
 
+  /** As when cuDNN has built a kernel, and clears its workspace first. */
+  @Test
+  void aGapThatAFamiliarOpEndsIsStartUpIfANewKernelFollows() throws IOException {
+    List<JsonNode> findings =
+        findings(
+            1,
+            (app, _) -> {
+              spend(app, NATIVE, 500, MAIN, INFER);
+              app.launch("k", US);
+              app.launch("built", US);
+            });
+
+    assertThat(findings).singleElement().matches(finding -> finding.has("startUp"));
+  }
+
+  @Test
+  void timeInsideTheFrameworksCallIsNotBlamedOnLoadingData() throws IOException {
+    List<JsonNode> findings =
+        findings(
+            10,
+            (app, _) -> {
+              spend(
+                  app,
+                  NATIVE,
+                  50,
+                  MAIN,
+                  "app.Main.step:25",
+                  "org.bytedeco.pytorch.Tensor.backward:0");
+              app.launch("k", US);
+            });
+
+    assertThat(findings.getFirst().get("advice").asText()).startsWith("The framework's own work");
+  }
+
   @Test
   void underAFilterIdleTimeIsAShareOfTheSelectedTime() throws IOException {
     record(
@@ -311,6 +346,24 @@ class IdleTimeTest {
   }
 
   @Test
+  void theCollapsedExportWeighsStacksByIdleTime(@TempDir Path other) throws IOException {
+    record(
+        10,
+        (app, _) -> {
+          spend(app, SLEEPING, 10, MAIN, "app.Main.fetch:7");
+          spend(app, RUNNING, 30, MAIN, "app.Text.tokenize:11");
+        });
+    Path file = other.resolve("idle.collapsed");
+    Output.ok("export", "--format", "collapsed", "--idle", "--output", file, folder);
+
+    assertThat(Files.readAllLines(file).subList(0, 2))
+        .satisfiesExactly(
+            line -> assertWeight(line, MAIN + ";app.Text.tokenize:11;[computing] ", 300 * MS),
+            line -> assertWeight(line, MAIN + ";app.Main.fetch:7;[sleeping] ", 100 * MS));
+    assertThat(Output.of("export", "--format", "csv", "--idle", folder).exitCode()).isEqualTo(2);
+  }
+
+  @Test
   void aSyncAndAnotherCallInOneGapEachKeepTheirName() throws IOException {
     List<JsonNode> findings =
         findings(
@@ -323,6 +376,12 @@ class IdleTimeTest {
     assertThat(findings)
         .extracting(finding -> finding.get("evidence").asText().replaceFirst(".* mostly in ", ""))
         .containsExactly("hipMemGetInfo.", "hipEventSynchronize.");
+  }
+
+  private static void assertWeight(String line, String stack, long ns) {
+    assertThat(line).contains(stack);
+    assertThat(Long.parseLong(line.substring(line.lastIndexOf(' ') + 1)))
+        .isBetween(ns - MS, ns + MS);
   }
 
   private static void notFeeding(long[] fields) {

@@ -1,5 +1,6 @@
 package dev.hiptrace.replay.findings;
 
+import dev.hiptrace.replay.idle.Activities;
 import dev.hiptrace.replay.idle.Cause;
 import dev.hiptrace.replay.idle.Culprit;
 import dev.hiptrace.replay.idle.GapGroup;
@@ -43,6 +44,15 @@ final class HostEvidence {
   /** The code that took over half of the time. */
   Optional<Culprit> chief() {
     return own.stream().findFirst().filter(culprit -> culprit.ns() > totalNs / 2);
+  }
+
+  /** Whether most of the time went into native code that this line had called. */
+  boolean isInsideCallOf(String line) {
+    return chief()
+        .filter(
+            code ->
+                code.activity().equals(Activities.NATIVE) && code.line().toString().equals(line))
+        .isPresent();
   }
 
   /** Empty if no code is named. */

@@ -5,6 +5,10 @@ import dev.hiptrace.replay.idle.Cause;
 
 /** What to do about an idle GPU. The activity is that of most of the time, or empty. */
 final class IdleAdvice {
+  /** For time that went into the very call of a framework which launched the work. */
+  static final String INSIDE_FRAMEWORK =
+      "The framework's own work on the CPU takes longer than its kernels. Use larger batches, its fused operators, or its way to capture a graph.";
+
   private IdleAdvice() {}
 
   static String of(Cause cause, String activity) {

@@ -152,15 +152,19 @@ final class IdleGaps implements Rule {
         cause == Cause.LOCK
             ? locks.remove(code.chief().map(chief -> chief.line().toString()).orElse(""))
             : null;
-    return worst
-        .site(gaps, idleNs)
-        .aboutTime(
-            "idle-" + cause.id(),
-            "GPU idle during " + cause.words() + code.where(),
-            evidence + (lock == null ? "" : " In all, " + lock.sentence()),
-            IdleAdvice.of(cause, code.activity()))
-        .inFramework(IdleAdvice.inFramework(cause, code.activity()))
-        .with(code.related());
+    Sites.Site<Cause> site = worst.site(gaps, idleNs);
+    Problem problem =
+        site.aboutTime(
+                "idle-" + cause.id(),
+                "GPU idle during " + cause.words() + code.where(),
+                evidence + (lock == null ? "" : " In all, " + lock.sentence()),
+                IdleAdvice.of(cause, code.activity()))
+            .inFramework(
+                code.isInsideCallOf(site.caller())
+                    ? IdleAdvice.INSIDE_FRAMEWORK
+                    : IdleAdvice.inFramework(cause, code.activity()))
+            .with(code.related());
+    return cause.stopsAllThreads() ? problem.atAnyLine() : problem;
   }
 
   /** The lines come with the costliest first. */
@@ -172,10 +176,11 @@ final class IdleGaps implements Rule {
         .aboutTime(
             "idle-" + worst.cause().id(),
             "Start-up: GPU idle during " + worst.cause().words() + code.where(),
-            "The GPU waited %s for work that ran for the first time, %s of it from this line.%s A longer run pays no more."
-                .formatted(Units.time(startUpNs), Units.time(worst.startUpNs()), code.sentences()),
+            "The GPU waited %s for work that ran for the first time.%s This line's work was awaited longest, for %s. A longer run pays no more."
+                .formatted(Units.time(startUpNs), code.sentences(), Units.time(worst.startUpNs())),
             "If the first result's delay matters, warm up before it is needed, or load and compile on another thread.")
         .with(code.related())
-        .atStartUp();
+        .atStartUp()
+        .atAnyLine();
   }
 }

@@ -10,7 +10,7 @@ final class IdleLine {
    * What a part of a gap went on.
    *
    * @param call the one in which the thread spent longest, or empty
-   * @param firstRun whether the gap ended with the first op of its path and name
+   * @param firstRun whether the gap led to the first op of some path and name
    */
   record Blame(Cause cause, String call, boolean firstRun) {}
 

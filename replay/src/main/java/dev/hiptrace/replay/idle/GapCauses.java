@@ -11,13 +11,15 @@ import dev.hiptrace.trace.ThreadRecord;
 import dev.hiptrace.trace.TimedRecord;
 import dev.hiptrace.trace.TraceRecord;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
-import java.util.Objects;
+import java.util.NavigableSet;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.Predicate;
 
 /**
@@ -138,9 +140,12 @@ final class GapCauses {
 
   private void assign(List<IdleGap> gaps) {
     Map<Likeness, GapGroup> alike = new LinkedHashMap<>();
+    Map<Origin, NavigableSet<Long>> firstRuns = new HashMap<>();
+    firstRunsNs.forEach(
+        (work, ns) -> firstRuns.computeIfAbsent(work.origin, unused -> new TreeSet<>()).add(ns));
     for (IdleGap gap : gaps) {
       boolean firstRun =
-          Objects.equals(firstRunsNs.get(new Work(gap.endedBy(), gap.opName())), gap.endNs());
+          leadsToOneOf(gap, firstRuns.getOrDefault(gap.endedBy(), Collections.emptyNavigableSet()));
       long waitNs = gap.launchNs() - gap.beginNs();
       GapGroup group = new GapGroup(gap.endedBy(), firstRun);
       if (waitNs >= LONG_GAP_NS && groups.size() < MAX_LONG_GAPS) {
@@ -154,6 +159,12 @@ final class GapCauses {
       byThread.computeIfAbsent(gap.threadId(), unused -> new Gaps()).add(gap);
     }
     groups.addAll(alike.values());
+  }
+
+  /** A library that has built a new kernel may begin with a familiar op, such as a fill. */
+  private static boolean leadsToOneOf(IdleGap gap, NavigableSet<Long> beginsNs) {
+    Long nextNs = beginsNs.ceiling(gap.endNs());
+    return nextNs != null && nextNs - gap.endNs() <= (gap.endNs() - gap.beginNs()) / 10;
   }
 
   /** The second pass. */

@@ -44,7 +44,7 @@ public final class GapGroup {
     return endedBy;
   }
 
-  /** Whether they ended with the first op of its path and name. */
+  /** Whether they led to the first op of some path and name. */
   public boolean firstRun() {
     return firstRun;
   }

@@ -22,7 +22,6 @@ public final class IdleGap {
   private final long endNs;
   private final long[] causeNs = new long[CAUSES.size()];
   private Origin endedBy = Origin.UNKNOWN;
-  private String opName = "";
   private long threadId;
   private long launchNs;
   private @Nullable IdleStack longestSync;
@@ -58,7 +57,7 @@ public final class IdleGap {
     return threadId;
   }
 
-  /** Whether that op was the first of its path and name. */
+  /** Whether that op, or one right after it, was the first of its path and name. */
   public boolean firstRun() {
     return group().firstRun();
   }
@@ -108,10 +107,6 @@ public final class IdleGap {
     return causeNs[cause.ordinal()];
   }
 
-  String opName() {
-    return opName;
-  }
-
   /** When the op's call began, within the gap; zero until that op has been found. */
   long launchNs() {
     return launchNs;
@@ -123,7 +118,6 @@ public final class IdleGap {
 
   void endWith(GpuOp op, long callBeginNs) {
     endedBy = Origin.ofCall(op);
-    opName = op.name().orElse("");
     threadId = op.threadId();
     launchNs = Math.max(beginNs, Math.min(callBeginNs, endNs));
     if (launchNs > beginNs) {
