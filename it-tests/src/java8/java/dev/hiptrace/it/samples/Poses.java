@@ -67,6 +67,7 @@ public final class Poses {
         name,
         () -> {
           Hiptrace.pushExternalId(EXTERNAL_ID);
+          Hiptrace.context("pose", name);
           try (Range range = Hiptrace.range(RANGE)) {
             Gpu.check(GPU.setDevice(0));
             fed.countDown();

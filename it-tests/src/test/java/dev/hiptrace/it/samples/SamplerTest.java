@@ -102,6 +102,7 @@ class SamplerTest {
         .filteredOn(sample -> sample.feedsGpu() && expected.contains(describe(sample)))
         .allMatch(sample -> sample.ranges().equals(List.of(Poses.RANGE)))
         .allMatch(sample -> sample.externalId().getAsLong() == Poses.EXTERNAL_ID)
+        .allMatch(sample -> sample.thread().orElseThrow().equals(sample.context().get("pose")))
         .allMatch(HostSample::pathExact);
     Window window = run.all(Window.class).getFirst();
     assertThat(samples)
