@@ -16,17 +16,12 @@ import java.util.Map;
 import java.util.Scanner;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Assumptions;
 
 /**
  * The browser on PATH, headless and kept off the network. One serves all tests of a JVM, and ends
  * with it. It speaks the DevTools protocol over a pipe, so it needs no driver and opens no port.
  */
 public final class Chromium {
-  private static final List<String> NAMES =
-      List.of("chromium", "chromium-browser", "google-chrome");
-
   /** The protocol is on descriptors 3 and 4, which Java cannot pass. The profile is in $0. */
   private static final String SCRIPT =
       """
@@ -70,32 +65,9 @@ public final class Chromium {
 
   public static synchronized Chromium shared() throws IOException {
     if (shared == null) {
-      shared = new Chromium(launcher());
+      shared = new Chromium(Programs.find("chromium", "chromium-browser", "google-chrome"));
     }
     return shared;
-  }
-
-  private static Path launcher() {
-    return Stream.of(System.getenv("PATH").split(":", -1))
-        .flatMap(folder -> NAMES.stream().map(name -> Path.of(folder, name)))
-        .filter(Files::isExecutable)
-        .findFirst()
-        .orElseGet(Chromium::leaveTestOut);
-  }
-
-  /** {@code ./dev test} gathers such lines, and in CI fails for them. */
-  private static Path leaveTestOut() {
-    StackWalker.StackFrame test =
-        StackWalker.getInstance()
-            .walk(
-                frames ->
-                    frames
-                        .filter(f -> f.getClassName().endsWith("Test"))
-                        .reduce((inner, outer) -> outer))
-            .orElseThrow();
-    String line = test.getClassName() + "." + test.getMethodName() + " needs Chromium on PATH";
-    System.err.println("Not run: " + line);
-    return Assumptions.abort(line);
   }
 
   /** The program that the launcher, which may be a script, has turned into. */

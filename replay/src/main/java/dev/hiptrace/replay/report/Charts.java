@@ -9,7 +9,6 @@ import dev.hiptrace.replay.job.Jvm;
 import dev.hiptrace.replay.job.Origin;
 import dev.hiptrace.replay.job.Records;
 import dev.hiptrace.replay.job.Selection;
-import dev.hiptrace.replay.measure.BusyTime;
 import dev.hiptrace.replay.measure.GpuStacks;
 import dev.hiptrace.replay.measure.Holders;
 import dev.hiptrace.replay.measure.Resources;
@@ -17,14 +16,12 @@ import dev.hiptrace.replay.text.KernelLabels;
 import dev.hiptrace.trace.ApiCall;
 import dev.hiptrace.trace.CounterSample;
 import dev.hiptrace.trace.GpuOp;
-import dev.hiptrace.trace.ThreadRecord;
 import dev.hiptrace.trace.TimedRecord;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 
 /** The report's own passes over each process, which fill the timeline and the flame graphs. */
 final class Charts {
@@ -59,18 +56,15 @@ final class Charts {
     Slicer slicer = new Slicer(timeline, jvm, listedIds);
     HeldMemory held = new HeldMemory(tracks, jvm);
     Resources resources = new Resources(held);
-    Map<Integer, BusyTime> busy = new TreeMap<>();
-    Map<Integer, Long> nextAfterEndNs = new HashMap<>();
+    ShownWork work = new ShownWork(selection);
     jvm.read(
         record -> {
           if (record instanceof ApiCall call) {
             resources.add(call);
           } else if (record instanceof GpuOp op) {
-            busy.computeIfAbsent(deviceOf(op), unused -> new BusyTime()).add(op);
+            work.add(op);
             if (selection.includes(op)) {
               gpuStacks.add(jvm, op);
-            } else if (op.beginNs() >= selection.toNs() && Records.occupiesGpu(op)) {
-              nextAfterEndNs.merge(deviceOf(op), op.beginNs(), Math::min);
             }
           }
           if (record instanceof TimedRecord timed && selection.overlaps(timed)) {
@@ -83,20 +77,7 @@ final class Charts {
         });
     resources.finish(jvm.coverage());
     addMemory(jvm, held.finish(resources));
-    addIdleTime(jvm, IdleTime.of(jvm, busy, op -> endsShownGap(op, selection, nextAfterEndNs)));
-  }
-
-  /** A gap is chosen by the op that ends it, which for one that is open at --to comes later. */
-  private static boolean endsShownGap(
-      ThreadRecord record, Selection selection, Map<Integer, Long> nextAfterEndNs) {
-    return record instanceof GpuOp op
-        && op.beginNs() > selection.fromNs()
-        && op.beginNs() <= nextAfterEndNs.getOrDefault(deviceOf(op), Long.MAX_VALUE)
-        && selection.includesAtAnyTime(op);
-  }
-
-  private static int deviceOf(GpuOp op) {
-    return op.device().orElse(-1);
+    addIdleTime(jvm, IdleTime.of(jvm, work.byDevice(), selection::includesAtAnyTime));
   }
 
   private void addIdleTime(Jvm jvm, IdleTime time) {

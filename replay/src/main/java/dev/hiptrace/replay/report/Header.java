@@ -62,7 +62,9 @@ final class Header {
         new Figure("GPU ops", Units.count(summary.total().ops())),
         new Figure("API calls", Units.count(summary.total().calls())),
         new Figure("copied", Units.bytes(summary.total().bytes())),
-        new Figure("peak GPU memory", Units.bytes(peakBytes)));
+        new Figure(
+            idleNs.size() > 1 ? "peak memory of a GPU" : "peak GPU memory",
+            Units.bytes(peakBytes)));
   }
 
   /** The time in which any of the processes was traced. Hours may lie between two of them. */

@@ -38,7 +38,12 @@ record Sheet(
               .orElseThrow();
       left.remove(device);
       // The other processes that share a GPU may know it by other ordinals.
-      row.targets.get(0).on(LaneKind.STREAM).in(List.of(device.process())).device = device.device();
+      row.targets
+              .get(0)
+              .on(device.ops() > 0 ? LaneKind.STREAM : LaneKind.CALLS)
+              .in(List.of(device.process()))
+              .device =
+          device.device();
     }
     return sheet;
   }

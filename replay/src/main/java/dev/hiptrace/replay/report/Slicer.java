@@ -163,7 +163,7 @@ final class Slicer {
     Lane lane =
         timeline.lane(
             new Lane.Key(jvm, LaneKind.MIGRATIONS, device, 0),
-            () -> Records.deviceName(device) + ", managed memory");
+            () -> (device < 0 ? "host" : Records.deviceName(device)) + ", managed memory");
     boolean faults =
         migration.kind() == Migration.Kind.DEVICE_FAULTS
             || migration.kind() == Migration.Kind.HOST_FAULT;

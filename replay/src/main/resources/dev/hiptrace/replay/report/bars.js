@@ -67,6 +67,14 @@ class Columns {
   }
 }
 
+/** A sample this wide gets a tick at the moment when it was taken, so that it does not pass for a range. */
+const isCloseSample = (frame, { lane, count, total }) => lane.kind === "samples" && count === 1 && total > 30 * frame.nsPerPixel;
+
+/** Other samples that follow each other at one stack are painted as one bar, which has room for their caption. */
+const continues = (frame, bar, sample, left) =>
+  bar?.slice.label === sample.label && bar.slice.count + sample.count === 2 && left - bar.right < 1 &&
+  !isCloseSample(frame, sample) && !isCloseSample(frame, bar.slice);
+
 function paintBars(frame, row) {
   const { pen } = frame;
   const columns = new Columns(frame);
@@ -75,15 +83,22 @@ function paintBars(frame, row) {
     const left = pixelOf(frame, row.begins[index]);
     const right = pixelOf(frame, row.ends[index]);
     if (right - left < 2 || row.slices[index].count > 1) columns.add(row, index, left, right);
-    if (right - left >= 2) wide.push({ slice: row.slices[index], left, width: right - left });
+    if (row.lane.kind === "samples" && continues(frame, wide.at(-1), row.slices[index], left)) wide.at(-1).right = right;
+    else if (right - left >= 2 || row.lane.kind === "samples") wide.push({ slice: row.slices[index], left, right });
   });
   columns.paint(row.top, row.height);
   let writtenUpTo = 0;
-  for (const { slice, left, width } of wide) {
+  for (const { slice, left, right } of wide) {
+    const width = right - left;
+    if (width < 2) continue;
     const faint = frame.dimmed && !slice.found;
     pen.globalAlpha = faint ? FAINT : 1;
     pen.fillStyle = COLOURS[slice.label.category];
     if (slice.count === 1) pen.fillRect(left, row.top, width > 4 ? width - 1 : width, row.height);
+    if (isCloseSample(frame, slice) && slice.end <= frame.to) {
+      pen.fillStyle = "#1b2330";
+      pen.fillRect(right - 3, row.top, 2, row.height);
+    }
     if (width > 30 && (slice.count === 1 || left >= writtenUpTo)) {
       pen.globalAlpha = faint ? 0.65 : 1;
       write(frame, captionOf(slice), left + 4, row.top + 12, width - 8, faint || slice.count > 1 ? frame.ink : "#1b2330");

@@ -59,12 +59,15 @@ const canvas = (() => {
     }
   }
 
+  /** An end that lies out of view is drawn at the edge, so such an arrow is dashed. */
   function paintArrow({ row, ns, op }) {
     const up = op.row.top < row.top;
     const [x0, y0] = [pixelOf(frame, ns), row.top + (up ? 0 : row.height)];
     const [x1, y1] = [pixelOf(frame, op.begin), op.row.top + (up ? op.row.height : 0)];
     const back = up ? 6 : -6;
+    pen.setLineDash(ns < frame.from || op.begin > frame.to ? [5, 4] : []);
     pen.stroke(new Path2D(`M${x0},${y0} C${x0},${(y0 + y1) / 2} ${x1},${(y0 + y1) / 2} ${x1},${y1 + back}`));
+    pen.setLineDash([]);
     pen.fill(new Path2D(`M${x1},${y1} l-4,${back} h8 z`));
   }
 

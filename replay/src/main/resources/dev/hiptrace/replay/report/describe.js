@@ -38,6 +38,12 @@ function callerOf({ label }) {
   return { name: label?.lane === "samples" ? "At" : "From", value: label?.caller };
 }
 
+/** A gap whose activity is no more than its cause has no stack of its own. */
+function stackTitleOf({ label }) {
+  if (label?.lane !== "idle") return "Java stack";
+  return label.name.endsWith(label.activity) ? "Stack of the work that ended it" : "Where most of it went";
+}
+
 function tooltipOf(slice) {
   const caller = callerOf(slice);
   return [
@@ -65,7 +71,10 @@ function waitsOf(op) {
 function limitOf(label) {
   const table = report.tables.find(({ headings }) => headings.includes("Limit"));
   const verdict = table?.rows.find(({ targets }) => fits(label, targets[0]))?.cells[table.headings.indexOf("Limit")];
-  return verdict && (table.notes.find((note) => note.startsWith(verdict)) ?? verdict);
+  if (!verdict) return null;
+  const [name, isEstimated] = [verdict.replace(" ~", ""), verdict.endsWith("~")];
+  const explained = table.notes.find((note) => note.startsWith(`${name}:`)) ?? name;
+  return isEstimated ? `${explained} This is an estimate.` : explained;
 }
 
 function linesOf(slice) {
@@ -75,6 +84,7 @@ function linesOf(slice) {
   const lines = [
     { name: "Time", value: `${formatTime(lengthOf(slice))}, from ${moment(slice.begin)} to ${moment(slice.end)}` },
     { name: "Where", value: lane.kind === "stream" ? `${placeOf([{ process: lane.process }])}, ${lane.name}` : placeOf([label ?? lane]) },
+    { name: "Sampled", value: lane.kind === "samples" && slice.count === 1 && `at ${moment(slice.end)}; it stands for the time before` },
     callerOf(slice),
     { name: "Captured at", value: label?.capturedAt },
     ...(lane.kind === "stream" ? waitsOf(slice) : []),
@@ -82,7 +92,6 @@ function linesOf(slice) {
     { name: "Limit", value: lane.kind === "stream" && slice.count === 1 && limitOf(label) },
     ...factsOf(slice),
     { name: "Each record", value: slice.count > 1 && `hiptrace report --from ${slice.begin}ns --to ${slice.end + 1}ns` },
-    { name: "Full name", value: fullNames.get(label?.name) },
   ];
   return lines.filter((line) => line.value);
 }

@@ -4,7 +4,7 @@ address.on(["bar"], () => {
   const slice = selection.get();
   const panel = d3.select("#details").attr("hidden", slice ? null : "");
   if (!slice) return;
-  panel.select("h3").text(titleOf(slice));
+  panel.select(".title").text(titleOf(slice));
 
   panel
     .select(".tools")
@@ -21,8 +21,11 @@ address.on(["bar"], () => {
   lines.append("dt").text((line) => line.name);
   lines.append("dd").text((line) => line.value);
 
+  const fullName = fullNames.get(slice.label?.name);
+  panel.select(".full-name").attr("hidden", fullName ? null : "").select("code").text(fullName);
+
   const frames = slice.label ? stackOf(slice.label).toReversed() : [];
-  panel.select(".stack h3").text(`${slice.lane.kind === "idle" ? "Where most of it went" : "Java stack"}, innermost first`);
+  panel.select(".stack h3").text(`${stackTitleOf(slice)}, innermost first`);
   panel
     .select(".stack")
     .attr("hidden", frames.length > 0 ? null : "")

@@ -11,7 +11,12 @@
     idle: {
       title: "Idle time", format: formatTime, none: "No idle gap is known after a GPU's first kernel.",
       hint: "Width is the time for which a GPU waited while the host was there.",
-      doubts: [GAPS_LEFT_OUT, ...(report.cutInTime ? ["A gap that reaches past --from or --to counts in full."] : [])],
+      doubts: [
+        report.flameGraph.idle.some((box) => box.leaf && box.name === "host code") &&
+          'No sample shows what "host code" did: it stands under the line that launched the next work.',
+        GAPS_LEFT_OUT,
+        report.cutInTime && "A gap that reaches past --from or --to counts in full.",
+      ].filter(Boolean),
       // A gap has the stack at which most of it went, so a lesser stack leads to its samples or calls.
       targets: ["idle", "samples", "calls"].map((lane) => ({ lanes: [lane] })),
     },

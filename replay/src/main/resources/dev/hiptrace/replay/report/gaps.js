@@ -8,11 +8,11 @@ const gapsTable = (() => {
   const shorter = d3.sum(labelsOf({ lanes: ["idle"] }), (label) => label.count) - longest.length;
   return {
     title: "Idle gaps",
-    headings: ["length", "at", "Gap", "Mostly", "Waiting for"],
+    headings: ["length", "at", "Idle during", "Mostly", "Waiting for"],
     rows: longest.map((gap) => ({
       cells: [
         formatTime(lengthOf(gap)), formatMoment(gap.begin, lengthOf(gap)),
-        gap.label.name, chiefCauseOf(gap) ?? "", withoutPackage(gap.label.waitingFor ?? ""),
+        gap.label.name.replace("idle during ", ""), chiefCauseOf(gap) ?? "", withoutPackage(gap.label.waitingFor ?? ""),
       ],
       values: [lengthOf(gap), gap.begin, null, null, null],
       targets: [{ lanes: ["idle"], name: gap.label.name }],

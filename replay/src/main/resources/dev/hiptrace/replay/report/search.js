@@ -1,7 +1,7 @@
 // The search box and its results. These come from the timeline's labels, so they reach past any table's last row.
 // The findings, the flame graph, the timeline and the tables each follow the search in the address.
 {
-  const MAX_RESULTS = 10;
+  const AT_FIRST = 10;
   const NOUNS = { stream: "op", calls: "call", ranges: "range", samples: "sample", idle: "gap", migrations: "record", jvm: "record" };
   const box = document.getElementById("search");
   const section = d3.select("#results");
@@ -45,7 +45,7 @@
     return facts.flatMap((fact, id) => (isOwn(fact) && contains(fact.value, text) ? [{ kind: "fact", id, name: `${fact.name} ${fact.value}`, own: [] }] : []));
   }
 
-  address.on(["search"], () => {
+  address.on(["search", "results"], () => {
     if (box.value !== (address.get("search") ?? "")) box.value = address.get("search") ?? "";
     const text = box.value.trim();
     section.attr("hidden", text ? null : "");
@@ -55,17 +55,22 @@
       ({ own }) => -d3.sum(own, (label) => (label.lane === "stream" ? label.totalNs : 0)),
       ({ own }) => -d3.sum(own, (label) => label.totalNs),
     );
-    const items = section.select("ul").text("").selectAll("li").data(results.slice(0, MAX_RESULTS)).join("li");
+    const shown = results.slice(0, Math.max(AT_FIRST, Number(address.get("results")) || 0));
+    const items = section.select("ul").text("").selectAll("li").data(shown).join("li");
     items.append("button").attr("class", "link").text(({ name }) => name).on("click", (_, { kind, id }) => instances.show(kind, id));
     items.append("span").text(({ own }) => totalsOf(own));
     items.append("span").attr("class", "place").text(({ own }) => placeOf(own));
-    const more = results.length > MAX_RESULTS ? `${formatCount(results.length - MAX_RESULTS)} more match. ` : "";
-    section.select(".hint").text(results.length === 0 ? `Nothing in the timeline has "${text}".` : `${more}All parts of the report now show what matches.`);
+    section.select(".hint").text(results.length === 0 ? `Nothing in the timeline has "${text}".` : "All parts of the report now show what matches.");
+    section
+      .select(".more")
+      .attr("hidden", results.length > shown.length ? null : "")
+      .text(`Show more of ${formatCount(results.length)}`)
+      .on("click", () => address.set({ results: 10 * shown.length }));
   });
 
   function searchForTyped() {
     if (box.value === (address.get("search") ?? "")) return;
-    address.set({ search: box.value || null, show: null, at: null });
+    address.set({ search: box.value || null, results: null, show: null, at: null });
     scrollTo(0, 0);
   }
 

@@ -18,7 +18,7 @@
   instances.define("row", (id) => {
     const table = tables[id.split("_")[0]];
     const row = table?.rows?.[id.split("_")[1]];
-    return row?.targets && { title: namesOf(table, row)[0], target: bestOf(row.targets), start: row.start };
+    return row?.targets && { title: row.start?.label.name ?? namesOf(table, row)[0], target: bestOf(row.targets), start: row.start };
   });
 
   const collator = new Intl.Collator("en", { numeric: true });
@@ -50,13 +50,14 @@
     const more = section.append("button").attr("class", "more");
 
     const columns = columnsOf(table);
-    const isShort = columns.map((_, column) => table.rows.every((row) => row.cells[column].length <= SHORT_NAME));
-    const cellClass = (column) => (isNumber(table, column) ? "number" : isShort[column] ? "name short" : "name");
+    const letters = table.headings.map((heading, column) => Math.max(heading.length + 1, d3.max(table.rows, (row) => row.cells[column].length)));
+    const cellClass = (column) => (isNumber(table, column) ? "number" : letters[column] <= SHORT_NAME ? "name short" : "name");
+    const styleCells = (cells) => cells.attr("class", cellClass).style("--letters", (column) => letters[column]);
     const needsPlace = !onePlace && !table.headings.includes("Device");
     const [sortKey, rowsKey] = [`sort${number}`, `rows${number}`];
     const indexes = new Map(table.rows.map((row, index) => [row, index]));
 
-    const headings = element.append("thead").append("tr").selectAll("th").data(columns).join("th").attr("class", cellClass);
+    const headings = element.append("thead").append("tr").selectAll("th").data(columns).join("th").call(styleCells);
     headings
       .append("button")
       .text((column) => table.headings[column])
@@ -68,7 +69,7 @@
     const body = element.append("tbody").on("keydown", onKey);
 
     function drawRow(row, position) {
-      const cells = d3.select(this).selectAll("td").data(columns).join("td").attr("class", cellClass);
+      const cells = d3.select(this).selectAll("td").data(columns).join("td").call(styleCells);
       cells.filter((_, index) => index > 0).text((column) => row.cells[column]);
       const first = cells.filter((_, index) => index === 0);
       first
@@ -101,5 +102,12 @@
     });
   }
 
+  function stackWhatDoesNotFit() {
+    const all = d3.selectAll("#tables table").classed("stacked", false);
+    all.filter((_, index, nodes) => nodes[index].offsetWidth > nodes[index].parentElement.clientWidth).classed("stacked", true);
+  }
+
   tables.forEach(drawTable);
+  address.on(["search", ...tables.flatMap((_, number) => [`sort${number}`, `rows${number}`])], stackWhatDoesNotFit);
+  addEventListener("resize", stackWhatDoesNotFit);
 }

@@ -9,7 +9,6 @@ import dev.hiptrace.trace.Frame;
 import dev.hiptrace.trace.GpuOp;
 import dev.hiptrace.trace.Trace;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -22,9 +21,6 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Clicks through the report of PyTorch training a transformer, as recorded on NVIDIA's GPU. */
 class RecordedTrainingTest {
-  private static final Path RECORDINGS =
-      Path.of("../it-tests/src/test/resources/dev/hiptrace/it/cuda");
-
   private static final String KERNEL = "GeluBackwardCUDAKernelImpl<BFloat16>";
 
   /** One run of that kernel, with times since the trace's start. */
@@ -46,8 +42,8 @@ class RecordedTrainingTest {
 
   @BeforeAll
   static void unpackAndReport() throws Exception {
-    training = unpack("torch-nvtx-3");
-    other = unpack("jcuda-trace");
+    training = Recordings.unpack("torch-nvtx-3", folder);
+    other = Recordings.unpack("jcuda-trace", folder);
     training.scan(
         record -> {
           if (record instanceof GpuOp op && op.name().orElse("").contains("GeluBackward")) {
@@ -65,14 +61,6 @@ class RecordedTrainingTest {
     runs.sort(Comparator.comparingLong(Run::beginNs));
     longest = Collections.max(runs, Comparator.comparingLong(Run::durationNs));
     report = Tab.report(folder.resolve("training.html"), training.folder());
-  }
-
-  private static Trace unpack(String name) throws Exception {
-    Path into = Files.createDirectory(folder.resolve(name));
-    String archive = RECORDINGS.resolve(name + ".tar.gz").toString();
-    assertThat(new ProcessBuilder("tar", "-xzf", archive, "-C", "" + into).start().waitFor())
-        .isZero();
-    return Trace.find(into).getFirst();
   }
 
   private static List<Double> momentsNs(String text) {
@@ -111,7 +99,7 @@ class RecordedTrainingTest {
     assertThat(tab.value("look.arrowPixels()").asInt()).isPositive();
     assertThat(tab.detail("Launch call")).isEqualTo(longest.call);
     assertThat(tab.detail("Thread")).isEqualTo(longest.thread);
-    assertThat(tab.detail("Full name")).isEqualTo(longest.name);
+    assertThat(tab.text("#details .full-name code")).isEqualTo(longest.name);
     assertThat(tab.detail("Shape")).matches("\\d+ blocks of \\d+ threads");
     double waitNs = (double) (longest.beginNs - longest.launchNs);
     assertThat(lengthNs(tab.detail("Wait"))).isCloseTo(waitNs, within(waitNs / 100));
@@ -170,7 +158,7 @@ class RecordedTrainingTest {
     assertThat(tab.hover(tab.bar("idle", "")))
         .contains("idle during", lengths.getFirst(), cause, "waiting for com.acme.torch.");
 
-    tab.click(tab.table("Idle gaps") + " td button", "idle");
+    tab.click(tab.table("Idle gaps") + " td button", "");
     assertThat(tab.detail("Time")).startsWith(lengths.getFirst());
     double endNs = momentsNs(tab.detail("Time")).getLast();
     tab.click("#details button", "Go to the work that ended it");
@@ -310,7 +298,7 @@ class RecordedTrainingTest {
 
     tab.setWidth(800);
     assertThat(tab.strings("look.cut('td, th, #figures dd, article h3, .scroll')")).isEmpty();
-    assertThat(tab.column("Kernels", "grid")).isNotEmpty();
+    assertThat(tab.value("look.raggedColumns('Kernels')").asInt()).isZero();
   }
 
   @Test

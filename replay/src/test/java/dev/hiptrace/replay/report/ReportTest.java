@@ -181,6 +181,9 @@ class ReportTest {
     Tab tab = open();
     assertThat(tab.text(tab.table("Kernels") + " > .hint")).contains("1 more row");
 
+    tab.search("hay19");
+    tab.click("#results .more", "111");
+    assertThat(tab.texts("#results li")).hasSize(100);
     for (String text : List.of("needle", "Rare.once")) {
       tab.search(text);
       assertThat(tab.text("#results li")).contains(text, "1 op, 1.00 us");
@@ -196,7 +199,7 @@ class ReportTest {
         app.trace.properties(DefinitionKind.DEVICE, "ordinal", "1", "pciAddress", "b");
         for (int device = 0; device < 2; device++) {
           app.device(device).malloc(pid * MIB);
-          app.launch("k" + pid + device, pid * pid * 10 * MS);
+          app.launch("k" + pid + device, 10 * MS * pid * pid);
         }
       }
     }
@@ -287,7 +290,7 @@ class ReportTest {
     assertThat(Files.size(scratch.resolve("report.html"))).isLessThan(2_000_000);
     assertThat(tab.text("#limits")).contains("merged into blocks");
     assertThat(tab.strings("look.totals('stream')"))
-        .containsExactly("" + 2 * steps, "" + steps * 10 * US);
+        .containsExactly("" + 2 * steps, "" + 10 * US * steps);
     assertThat(tab.string("look.paintedAs('GPU 0, default stream')")).isEqualTo("kernel");
     tab.click(tab.table("Kernels") + " td button", "rare");
     assertThat(tab.selected()).isEqualTo("rare");

@@ -140,7 +140,7 @@ final class Tab {
   }
 
   String selected() {
-    return text("#details h3:not(.stack *)");
+    return text("#details .title");
   }
 
   /** Scrolls to the first element that has this text. */

@@ -141,6 +141,13 @@ const look = {
     );
   },
 
+  /** How many of a table's cells do not end where their heading does. */
+  raggedColumns(title) {
+    const endOf = (cell) => Math.round(cell.getBoundingClientRect().right);
+    const headings = look.all(`${look.table(title)} th`);
+    return look.all(`${look.table(title)} td`).filter((cell) => endOf(cell) !== endOf(headings[cell.cellIndex])).length;
+  },
+
   /** The texts that do not fit in their elements, or that reach past the page's edge. */
   cut(selector) {
     const isCut = (element) =>
