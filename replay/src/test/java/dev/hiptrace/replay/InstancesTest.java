@@ -311,6 +311,21 @@ class InstancesTest {
   }
 
   @ParameterizedTest
+  @ValueSource(longs = {1, 2, 3})
+  void nonsenseInEveryFieldStillGivesPartsThatAddUp(long seed) throws IOException {
+    Awkward.recordNonsense(folder, seed);
+
+    for (String sort : List.of("thread", "range", "id")) {
+      assertThat(by(sort).get("slowest"))
+          .isNotEmpty()
+          .allMatch(
+              slow ->
+                  slow.get("parts").valueStream().mapToLong(JsonNode::asLong).sum()
+                      == slow.get("durationNs").asLong());
+    }
+  }
+
+  @ParameterizedTest
   @ValueSource(strings = {"reqest", "id"})
   void aKeyThatIsNotThereIsRefusedWithThoseThatAre(String key) throws IOException {
     try (Recording app = new Recording(folder)) {

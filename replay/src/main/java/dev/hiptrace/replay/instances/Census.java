@@ -78,7 +78,7 @@ final class Census {
         record -> {
           if (record instanceof HostSample) {
             sampled.add(jvm);
-          } else if (record instanceof ThreadRecord caused && Records.isTimed(caused)) {
+          } else if (record instanceof ThreadRecord caused && Instance.hasTime(caused)) {
             if (by.sort() == By.Sort.RANGE && record instanceof ApiCall) {
               ofJvm.observe(caused);
             }

@@ -31,7 +31,7 @@ final class Instance {
   void extend(long fromNs, long toNs) {
     long startNs = jvm.trace().startNs();
     beginNs = Math.min(beginNs, Math.max(fromNs, startNs));
-    endNs = Math.max(endNs, Math.max(toNs, startNs));
+    endNs = Math.max(endNs, Math.max(Math.max(fromNs, toNs), startNs));
   }
 
   long durationNs() {
@@ -47,9 +47,16 @@ final class Instance {
         && (double) inner.durationNs() >= NEARLY_ALL * (double) durationNs();
   }
 
+  /** A later time is damage, and sums with it would overflow. */
+  static boolean hasTime(ThreadRecord record) {
+    return Records.isTimed(record) && record.beginNs() < Long.MAX_VALUE / 2;
+  }
+
   /** When the record's thread made it; for an op, that is the time of its launch. */
   static long causedNs(ThreadRecord record) {
-    return record instanceof GpuOp op ? op.callBeginNs().orElse(op.beginNs()) : record.beginNs();
+    return record instanceof GpuOp op
+        ? Math.min(op.beginNs(), op.callBeginNs().orElse(op.beginNs()))
+        : record.beginNs();
   }
 
   /** A call that never returned lasted until the process died. */

@@ -58,7 +58,7 @@ final class SplitPass {
   void read(Jvm jvm) {
     jvm.read(
         record -> {
-          if (record instanceof ThreadRecord caused && Records.isTimed(caused)) {
+          if (record instanceof ThreadRecord caused && Instance.hasTime(caused)) {
             hand(jvm, caused, by.tieOf(caused));
             if (owners != null && caused.forWaitingThread()) {
               long owner = owners.threadOf(Origin.ofCall(caused), caused.threadId());
