@@ -129,6 +129,8 @@ class GatesTest {
     "domains=ops, --on launches, left out calls",
     "domains=api, --on idle, left out ops",
     "unreported, --on idle, 1 launch never reported completion",
+    "syncLaunches=true, --on wall, syncLaunches=on",
+    "syncLaunches=true, '--on launches,memory', ''",
     "paused, --on memory, was paused",
     "died, --on wall, The process died",
     "died, --on wall --to 50ms, ''",
@@ -227,11 +229,15 @@ class GatesTest {
     "tracedToExit=false, any, does not record the JVM",
     "tracedToExit=false, growing-memory, ''",
     "unreported, idle-host, never reported completion",
+    "syncLaunches=true, any, syncLaunches=on",
+    "syncLaunches=true, sync-per-launch, syncLaunches=on",
+    "syncLaunches=true, 'gpu-fault,leaked-buffer', ''",
+    "none, small-grid, compute units",
     "none, lock-wait, no samples",
     "LEFT_OUT_SAMPLES, lock-wait, samples of host threads",
     "LEFT_OUT_CONTEXTS, any, ''",
     "LEFT_OUT_CONTEXTS, any --context request=a, contexts left out",
-    "LEFT_OUT_HAND_OVERS, any --context request=a, contexts not handed",
+    "LEFT_OUT_HAND_OVERS, any --context request=a, their contexts",
     "LEFT_OUT_NESTINGS, any --range main, ranges left out",
     "LEFT_OUT_PATHS, any --range main, paths left out",
     "LEFT_OUT_NAMES, any --kernel step, names of kernels",
@@ -247,6 +253,17 @@ class GatesTest {
 
     assertThat(output.exitCode()).as(output.err()).isEqualTo(reason.isEmpty() ? 0 : 3);
     assertThat(output.err()).contains(reason);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"HIP, small-grid, 0", "HIP, page-migration, 3", "CUDA, page-migration, 0"})
+  void migrationsCanBeRuledOutOnlyOnCuda(String runtime, String rule, int exitCode)
+      throws IOException {
+    try (Recording app = Recording.onKnownGpu(folder, 1)) {
+      app.trace.properties(DefinitionKind.RUNTIME, "name", runtime);
+      healthy(app.shape(1000, 256, 8));
+    }
+    assertThat(run("findings --fail-on " + rule, folder).exitCode()).isEqualTo(exitCode);
   }
 
   @ParameterizedTest

@@ -48,9 +48,9 @@ enum Measure {
 
   List<Need> needs() {
     return switch (this) {
-      case GPU -> List.of(Need.OPS);
-      case WALL -> List.of();
-      case IDLE -> List.of(Need.OPS, Need.IDLE_TIME);
+      case GPU -> List.of(Need.OPS, Need.USUAL_TIMES);
+      case WALL -> List.of(Need.USUAL_TIMES);
+      case IDLE -> List.of(Need.OPS, Need.IDLE_TIME, Need.USUAL_TIMES);
       case LAUNCHES -> List.of(Need.CALLS);
       case MEMORY -> List.of(Need.CALLS, Need.LIFETIMES, Need.START);
     };

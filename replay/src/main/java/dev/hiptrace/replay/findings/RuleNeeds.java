@@ -1,11 +1,13 @@
 package dev.hiptrace.replay.findings;
 
 import static dev.hiptrace.replay.job.Need.CALLS;
+import static dev.hiptrace.replay.job.Need.DEVICE_SIZES;
 import static dev.hiptrace.replay.job.Need.EXIT;
 import static dev.hiptrace.replay.job.Need.FLIGHT_RECORDER;
 import static dev.hiptrace.replay.job.Need.GC_PAUSES;
 import static dev.hiptrace.replay.job.Need.IDLE_TIME;
 import static dev.hiptrace.replay.job.Need.LIFETIMES;
+import static dev.hiptrace.replay.job.Need.MIGRATIONS;
 import static dev.hiptrace.replay.job.Need.OPS;
 import static dev.hiptrace.replay.job.Need.SAMPLES;
 import static java.util.Map.entry;
@@ -15,6 +17,7 @@ import dev.hiptrace.replay.job.Job;
 import dev.hiptrace.replay.job.Jvm;
 import dev.hiptrace.replay.job.Need;
 import java.util.Collection;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -23,10 +26,10 @@ import java.util.TreeSet;
 
 /** Each rule's id, and what a trace must hold for the rule's silence to mean health. */
 public final class RuleNeeds {
-  /** Stands for all rules. It does not need what only an agent's option records. */
+  /** Stands for all rules. It does not need what only some options, releases or GPUs record. */
   static final String ANY = "any";
 
-  private static final Set<Need> OF_ANY = Set.of(CALLS, OPS, IDLE_TIME, LIFETIMES, EXIT);
+  private static final Set<Need> OF_ANY = aboutTime(CALLS, OPS, IDLE_TIME, LIFETIMES, EXIT);
   private static final Set<Need> OF_LEAKS = Set.of(CALLS, LIFETIMES, EXIT);
 
   private static final Map<String, Set<Need>> OF_RULE =
@@ -34,30 +37,34 @@ public final class RuleNeeds {
           entry(GpuFault.RULE, Set.of(CALLS)),
           entry(FailedCalls.RULE, Set.of(CALLS)),
           entry(OutOfMemory.RULE, Set.of(CALLS)),
-          entry("sync-per-launch", Set.of(CALLS)),
-          entry("round-trip-per-launch", Set.of(CALLS)),
-          entry("pageable-copy", Set.of(CALLS)),
-          entry("synchronous-copy", Set.of(CALLS)),
-          entry("tiny-launches", Set.of(CALLS, OPS)),
-          entry("small-grid", Set.of(OPS)),
-          entry("page-migration", Set.of(OPS)),
-          entry("tiny-copies", Set.of(CALLS)),
-          entry("allocation-churn", Set.of(CALLS, LIFETIMES)),
-          entry("repeated-module-load", Set.of(CALLS)),
+          entry("sync-per-launch", aboutTime(CALLS)),
+          entry("round-trip-per-launch", aboutTime(CALLS)),
+          entry("pageable-copy", aboutTime(CALLS)),
+          entry("synchronous-copy", aboutTime(CALLS)),
+          entry("tiny-launches", aboutTime(CALLS, OPS)),
+          entry("small-grid", aboutTime(OPS, DEVICE_SIZES)),
+          entry("page-migration", aboutTime(OPS, MIGRATIONS)),
+          entry("tiny-copies", aboutTime(CALLS)),
+          entry("allocation-churn", aboutTime(CALLS, LIFETIMES)),
+          entry("repeated-module-load", aboutTime(CALLS)),
           entry(Leftovers.GROWING, Set.of(CALLS, LIFETIMES)),
           entry("leaked-buffer", OF_LEAKS),
           entry("leaked-stream", OF_LEAKS),
           entry("leaked-event", OF_LEAKS),
           entry(Leftovers.POOL, OF_LEAKS),
-          entry("idle-gc", Set.of(CALLS, OPS, IDLE_TIME, GC_PAUSES)),
-          entry("idle-safepoint", Set.of(CALLS, OPS, IDLE_TIME, FLIGHT_RECORDER)),
-          entry("idle-lock", Set.of(CALLS, OPS, IDLE_TIME, SAMPLES)),
-          entry("idle-sync", Set.of(CALLS, OPS, IDLE_TIME)),
-          entry("idle-runtime", Set.of(CALLS, OPS, IDLE_TIME)),
-          entry("idle-host", Set.of(CALLS, OPS, IDLE_TIME)),
-          entry("lock-wait", Set.of(SAMPLES)));
+          entry("idle-gc", aboutTime(CALLS, OPS, IDLE_TIME, GC_PAUSES)),
+          entry("idle-safepoint", aboutTime(CALLS, OPS, IDLE_TIME, FLIGHT_RECORDER)),
+          entry("idle-lock", aboutTime(CALLS, OPS, IDLE_TIME, SAMPLES)),
+          entry("idle-sync", aboutTime(CALLS, OPS, IDLE_TIME)),
+          entry("idle-runtime", aboutTime(CALLS, OPS, IDLE_TIME)),
+          entry("idle-host", aboutTime(CALLS, OPS, IDLE_TIME)),
+          entry("lock-wait", aboutTime(SAMPLES)));
 
   private RuleNeeds() {}
+
+  private static Set<Need> aboutTime(Need... others) {
+    return EnumSet.of(Need.USUAL_TIMES, others);
+  }
 
   public static SortedSet<String> ids() {
     return new TreeSet<>(OF_RULE.keySet());
@@ -73,7 +80,7 @@ public final class RuleNeeds {
 
   /** The agent's waits would pass for the application's. */
   static boolean waitedAfterLaunches(Jvm jvm) {
-    return jvm.trace().process().containsKey("syncLaunches");
+    return jvm.coverage().syncsLaunches();
   }
 
   static List<String> blindSpots(Jvm jvm) {

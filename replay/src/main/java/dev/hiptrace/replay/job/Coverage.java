@@ -88,6 +88,11 @@ public final class Coverage {
     return exactLifetimes;
   }
 
+  /** Whether the agent waited after each launch. */
+  public boolean syncsLaunches() {
+    return isSet("syncLaunches");
+  }
+
   boolean isAttached() {
     return isSet("attached");
   }

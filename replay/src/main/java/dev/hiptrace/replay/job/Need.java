@@ -26,6 +26,11 @@ public enum Need {
   START,
   /** The whole of the selected time, which a running process has not yet reached. */
   END,
+  /** Times that the agent's waits after launches have not changed. */
+  USUAL_TIMES,
+  /** How many compute units a device has. */
+  DEVICE_SIZES,
+  MIGRATIONS,
   SAMPLES,
   GC_PAUSES,
   FLIGHT_RECORDER;
@@ -76,7 +81,7 @@ public enum Need {
     Filter filter = jvm.filter();
     List<String> phrases = new ArrayList<>();
     if (!filter.tags.isEmpty()) {
-      phrases.addAll(List.of("contexts left out", "contexts not handed"));
+      phrases.addAll(List.of("contexts left out", "their contexts"));
     }
     if (!filter.ranges.isEmpty()) {
       phrases.addAll(List.of("ranges left out", "paths left out"));
@@ -114,6 +119,11 @@ public enum Need {
           unless(
               jvm.trace().state() != Trace.State.RUNNING || reachesTo(jvm),
               "The process is still running; let it end, or give --to.");
+      case USUAL_TIMES ->
+          unless(!coverage.syncsLaunches(), "With syncLaunches=on, times are not a normal run's.");
+      case DEVICE_SIZES -> unless(hasDeviceSizes(jvm), "The trace lacks its GPUs' compute units.");
+      case MIGRATIONS ->
+          unless(recordsMigrations(jvm), "Migrations of managed memory were not recorded.");
       case SAMPLES -> unless(jvm.hasSamples(), "The trace has no samples of threads.");
       case GC_PAUSES -> unless(!jvmEvents.equals("off"), "GC pauses were not recorded.");
       case FLIGHT_RECORDER ->
@@ -123,6 +133,18 @@ public enum Need {
 
   private static @Nullable String unless(boolean met, String reason) {
     return met ? null : reason;
+  }
+
+  private static boolean hasDeviceSizes(Jvm jvm) {
+    return jvm.trace().devices().stream().anyMatch(device -> device.containsKey("computeUnits"));
+  }
+
+  /** An agent that records no device's size is older than the records of migrations. */
+  private static boolean recordsMigrations(Jvm jvm) {
+    return hasDeviceSizes(jvm)
+        && jvm.trace().runtimes().stream().anyMatch(runtime -> "CUDA".equals(runtime.get("name")))
+        && jvm.coverage().notices().stream()
+            .noneMatch(notice -> notice.contains("does not report managed memory"));
   }
 
   private static String narrowed(Jvm jvm, String records) {
