@@ -34,9 +34,9 @@ public final class Records {
 
   /** Zero if a timestamp is missing, or the end lies before the begin. */
   public static long durationNs(TimedRecord record) {
-    return isTimed(record)
-        ? Math.max(0, Math.min(record.endNs() - record.beginNs(), MAX_DURATION_NS))
-        : 0;
+    // Even a damaged record's end must not overflow, or it would lie before its begin.
+    long maxNs = Math.min(MAX_DURATION_NS, Long.MAX_VALUE - record.beginNs());
+    return isTimed(record) ? Math.max(0, Math.min(record.endNs() - record.beginNs(), maxNs)) : 0;
   }
 
   public static long endNs(TimedRecord record) {
