@@ -215,7 +215,7 @@ class InstancesTest {
           long beginNs = app.now();
           String stage = task < 4 ? "map" : "reduce";
           app.trace.context("stage", stage, "task", "" + task);
-          infer(app.externalId(task), pid * 10 * MS - 2 * US);
+          infer(app.externalId(task), pid * 10L * MS - 2 * US);
           span(app, beginNs, false);
           app.trace.context("stage", stage);
           span(app, beginNs, false);
@@ -247,7 +247,7 @@ class InstancesTest {
           long beginNs = app.now();
           infer(app.mainThread(), MS);
           long workerNs = app.now();
-          infer(app.worker("autograd"), layer * 10 * MS);
+          infer(app.worker("autograd"), layer * 10L * MS);
           app.range("aten::mm, op_id = " + step, workerNs);
           app.mainThread().range("layer " + layer, beginNs);
         }

@@ -92,7 +92,7 @@ final class Values {
             })
         .sorted(
             Comparator.comparingLong((Instances.Value value) -> -value.uses().totalNs())
-                .thenComparing(value -> -value.opsNs())
+                .thenComparingLong(value -> -value.opsNs())
                 .thenComparing(Instances.Value::value))
         .toList();
   }
