@@ -85,6 +85,12 @@ public final class Agent implements Transformer.Host {
         Retransformation.run(
             instrumentation, transformer.swaps(), Collections.singletonList(loaded), notices);
       }
+      // Only an AOT cache loads the launcher before the agents.
+      if (!attached && loaded.getName().equals("sun.launcher.LauncherHelper")) {
+        notices.add(
+            "an AOT cache loaded classes before the agent started, so their @Traced and automatic ranges"
+                + " may be missing; make the cache with -XX:-AOTClassLinking");
+      }
     }
     if ((attached || options.preload != null) && loadProbe()) {
       requireNonNull(tracer).startEarly();
