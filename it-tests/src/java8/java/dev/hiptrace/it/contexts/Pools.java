@@ -81,7 +81,7 @@ final class Pools {
     Runnable shared = inTurn("shared", "none", "b", "none", "c", "other");
     in("other", () -> other.execute(shared));
     in("removed", () -> pool.execute(shared));
-    Expect.that(pool.getQueue().peek() == shared, "the queue holds the task itself");
+    Expect.that(shared.equals(pool.getQueue().peek()), "the queue holds the task itself");
     Expect.that(pool.remove(shared), "the task can be removed");
     pool.execute(shared);
     in("b", () -> pool.execute(shared));

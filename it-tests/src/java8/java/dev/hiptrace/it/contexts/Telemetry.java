@@ -8,7 +8,6 @@ import io.opentelemetry.api.trace.TraceFlags;
 import io.opentelemetry.api.trace.TraceState;
 import io.opentelemetry.context.Context;
 import io.opentelemetry.context.Scope;
-import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Proxy;
@@ -54,8 +53,8 @@ public final class Telemetry {
   }
 
   /** OpenTelemetry's agent gives the handler a span, for which the application has no code. */
-  private static void serveOneRequest(ExecutorService pool) throws IOException {
-    InetAddress loopback = InetAddress.getByName("127.0.0.1");
+  private static void serveOneRequest(ExecutorService pool) throws Exception {
+    InetAddress loopback = InetAddress.getLoopbackAddress();
     HttpServer server = HttpServer.create(new InetSocketAddress(loopback, 0), 0);
     server.setExecutor(pool);
     server.createContext(
@@ -66,7 +65,15 @@ public final class Telemetry {
           exchange.close();
         });
     server.start();
-    URI address = URI.create("http://127.0.0.1:" + server.getAddress().getPort());
+    URI address =
+        new URI(
+            "http",
+            null,
+            loopback.getHostAddress(),
+            server.getAddress().getPort(),
+            "/",
+            null,
+            null);
     address.toURL().openConnection(Proxy.NO_PROXY).getInputStream().close();
     server.stop(0);
   }
