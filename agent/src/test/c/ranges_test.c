@@ -61,7 +61,7 @@ TEST(ranges_past_the_depth_limit_are_counted_and_their_pops_close_nothing) {
   CHECK_EQUAL(collect(), 0);
   for (int i = 0; i < MAX_DEPTH; i++) pop(FROM_API);
   CHECK_EQUAL(collect(), MAX_DEPTH);
-  CHECK_EQUAL(status_get(STATUS_TABLE_OVERFLOWS), 10);
+  CHECK_EQUAL(status_get(STATUS_TABLE_OVERFLOWS), 0);
   CHECK_EQUAL(status_get(STATUS_LEFT_OUT_PUSHED_RANGES), 10);
   CHECK_EQUAL(status_get(STATUS_UNBALANCED_POPS), 0);
 }

@@ -43,9 +43,6 @@ FEW_CALLS void status_add(StatusWord word, uint64_t count) {
   if (status) status[word] += count;
 }
 
-FEW_CALLS void status_left_out(StatusWord what) {
-  status_add(what, 1);
-  status_add(STATUS_TABLE_OVERFLOWS, 1);
-}
+FEW_CALLS void status_left_out(StatusWord what) { status_add(what, 1); }
 
 uint64_t status_get(StatusWord word) { return status ? status[word] : 0; }

@@ -66,7 +66,6 @@ class ContextsTest {
     }
     assertThat(run.notices())
         .containsExactly(
-            "names, paths or ranges left out at a limit: 4",
             "contexts left out because too many, or too much text, were open on their thread: 3",
             "keys or values of contexts cut to their first 256 characters: 1");
     assertSpansTimeTheRequestsThatWereUsed(run);

@@ -64,7 +64,7 @@ class LimitsTest {
     assertThat(recorded.calls("hipGetDevice").getFirst().hasOwnExternalId()).isFalse();
     assertThat(recorded.calls("hipGetDevice").getLast().externalId()).hasValue(64);
     assertThat(recorded.kernels().getFirst().name()).contains("EmptyKernel");
-    assertThat(recorded.notices()).anyMatch(text -> text.contains("left out at a limit"));
+    assertThat(recorded.notices()).noneMatch(text -> text.startsWith("names, paths or ranges"));
     assertThat(recorded.notices())
         .filteredOn(text -> text.startsWith("external ids left out"))
         .hasSize(1);

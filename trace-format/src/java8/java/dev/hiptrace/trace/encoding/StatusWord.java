@@ -22,7 +22,7 @@ public enum StatusWord {
   /** Not zero if tracing ended early, or another tracer took over. */
   GAP_CUT_SHORT,
   UNBALANCED_POPS,
-  /** The sum of the words {@code LEFT_OUT_*}, which version 1 lacks. */
+  /** Only version 1 writes it: one count for all that the words {@code LEFT_OUT_*} tell apart. */
   TABLE_OVERFLOWS,
   OPS_WITHOUT_CALL,
   /** Whole entries in the {@code definitions} file, by which a reader notices a cut. */
