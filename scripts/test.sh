@@ -89,15 +89,13 @@ test_build() {
   return $status
 }
 
-test_unit() {
+# Two modules at a time, on what the part "build" has left: the integration tests read those classes and jars, so they
+# must not be made again meanwhile.
+test_java() {
+  [[ -e $dist/lib/hiptrace-spark.jar ]] || fail "nothing is built for the tests; run ./dev test build first"
   find_promtool
-  stage "the modules' own tests" maven -T2 -pl '!it-tests' package
-}
-
-test_integration() {
   find_strace
-  stage "integration tests" maven -Pspark -pl it-tests,spark-tests -am \
-    -Dtest='dev/hiptrace/it/**/*Test,dev/hiptrace/spark/**/*Test' package
+  stage "unit and integration tests" maven -T2 --fail-at-end -Pspark -Dmaven.main.skip -Dexec.skip package
   stage "checks on a GPU" check_on_a_gpu
 }
 
@@ -116,9 +114,9 @@ name_not_run() {
 # run_tests [PART...]
 run_tests() {
   local part
-  (($#)) || set -- build unit integration
+  (($#)) || set -- build java
   for part; do
-    [[ $part =~ ^(build|unit|integration)$ ]] || fail "'$part' is no part of the tests; use build, unit or integration"
+    [[ $part =~ ^(build|java)$ ]] || fail "'$part' is no part of the tests; use build or java"
   done
   log=$(mktemp)
   trap 'sed -n "s/.*Stage: /dev: /p" "$log"; printf "dev: %4d s  in all\n" $SECONDS; rm -f "$log"' EXIT
