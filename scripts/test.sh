@@ -52,12 +52,12 @@ find_promtool() {
 
 check_format() {
   clang_format --dry-run -Werror
-  maven -q -Pspark spotless:check
+  maven -q --fail-at-end -Pspark spotless:check
 }
 
-# The integration tests use the built product.
+# The integration tests use the built product. With -q, Maven would hide the warning that fails the build.
 lint_and_build() {
-  maven -q -T2 -Plint,spark -DskipTests verify
+  maven --fail-at-end -T2 -Plint,spark -DskipTests verify
   assemble_with_spark
   "$root/scripts/archives"
 }
