@@ -3,7 +3,7 @@ maven -q -pl it-tests -am -DskipTests package >&2
 classes=$root/it-tests/target/test-classes:$dist/lib/cli/*:$root/it-tests/target/dependency/assertj-core.jar
 
 names=()
-for name in "$@"; do [[ $name =~ ^(read|spark)$ ]] || names+=("$name"); done
+for name in "$@"; do [[ $name =~ ^(read|report|spark)$ ]] || names+=("$name"); done
 if ((${#names[@]} || !$#)); then
   java -Dhiptrace.root="$root" -DplainJvms=true -Drounds="${ROUNDS:-7}" -cp "$classes" \
     dev.hiptrace.it.bench.Benchmarks "${names[@]}"
@@ -14,6 +14,11 @@ if [[ " ${*:-read} " == *" read "* ]]; then
   # shellcheck disable=SC2086
   java -cp "$dist/lib/cli/*:$root/replay/target/test-classes:$root/trace-format/target/test-classes" \
     dev.hiptrace.replay.ReplayBenchmark "$scratch" 100 ${COMMANDS-summary}
+fi
+if [[ " ${*:-report} " == *" report "* ]]; then
+  java -Xmx512m --enable-native-access=ALL-UNNAMED \
+    -cp "$classes:$root/replay/target/test-classes:$root/trace-format/target/test-classes" \
+    dev.hiptrace.replay.report.ReportBenchmark "$scratch" 10
 fi
 if [[ " ${*:-spark} " == *" spark "* ]]; then
   maven -q -Pspark -pl spark-tests -am -DskipTests package >&2
