@@ -1,6 +1,5 @@
 package dev.hiptrace.tools;
 
-
 import dev.hiptrace.gpu.Gpu;
 import dev.hiptrace.gpu.Link;
 import java.io.PrintWriter;

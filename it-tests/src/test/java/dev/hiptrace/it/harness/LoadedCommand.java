@@ -27,7 +27,7 @@ final class LoadedCommand {
       int exitCode = (int) RUN.invoke(null, out, err, arguments);
       return new Output(exitCode, out.toString(), err.toString());
     } catch (ReflectiveOperationException e) {
-      throw new AssertionError(e);
+      throw new LinkageError("the built command did not return", e);
     }
   }
 
