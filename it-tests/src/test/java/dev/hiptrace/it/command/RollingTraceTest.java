@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.hiptrace.it.harness.App;
 import dev.hiptrace.it.harness.Build;
 import dev.hiptrace.it.harness.Running;
+import dev.hiptrace.trace.ContextSpan;
 import dev.hiptrace.trace.Lost;
 import dev.hiptrace.trace.Mark;
 import dev.hiptrace.trace.Playback;
@@ -24,6 +25,9 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Reading a trace while {@code maxSize} deletes every queue that it had at the start. */
 class RollingTraceTest {
+  /** Each busy mark comes with the span of its external id. One more is the quiet mark. */
+  private static final long RECORDS_PER_ROUND = 2L * Rolling.MARKS_PER_ROUND + 1;
+
   @TempDir Path folder;
   private Running app;
   private Trace trace;
@@ -31,11 +35,11 @@ class RollingTraceTest {
 
   private static final class Count implements Consumer<TraceRecord> {
     final List<Lost> losses = new ArrayList<>();
-    long marks;
+    long seen;
 
     @Override
     public void accept(TraceRecord record) {
-      marks += record instanceof Mark ? 1 : 0;
+      seen += record instanceof Mark || record instanceof ContextSpan ? 1 : 0;
       if (record instanceof Lost lost) {
         losses.add(lost);
       }
@@ -43,13 +47,16 @@ class RollingTraceTest {
 
     long seenOrAgedOut() {
       assertThat(losses).extracting(Lost::cause).containsExactly(Lost.Cause.AGED_OUT);
-      return marks + losses.getFirst().count().orElseThrow();
+      return seen + losses.getFirst().count().orElseThrow();
     }
   }
 
   @BeforeEach
   void start() throws IOException {
-    app = App.of(folder, Rolling.class).options("maxSize=8m,overflow=wait,jvmEvents=off").start();
+    app =
+        App.of(folder, Rolling.class)
+            .options("maxSize=8m,overflow=wait,jvmEvents=off,samples=off")
+            .start();
     roll();
     trace = Trace.find(folder.resolve("hiptrace-out")).getFirst();
   }
@@ -91,11 +98,10 @@ class RollingTraceTest {
     frozen.scan(kept);
     frozen.thaw();
 
-    assertThat(List.of(played.marks, kept.marks)).containsOnly(before.marks);
+    assertThat(List.of(played.seen, kept.seen)).containsOnly(before.seen);
     assertThat(List.of(played.seenOrAgedOut(), kept.seenOrAgedOut()))
         .containsOnly(before.seenOrAgedOut());
-    assertThat(read().seenOrAgedOut())
-        .isEqualTo(before.seenOrAgedOut() + Rolling.MARKS_PER_ROUND + 1);
+    assertThat(read().seenOrAgedOut()).isEqualTo(before.seenOrAgedOut() + RECORDS_PER_ROUND);
   }
 
   @Test
@@ -104,7 +110,7 @@ class RollingTraceTest {
     Count overtaken = new Count();
     trace.scan(rollingFirst(overtaken));
 
-    assertThat(overtaken.seenOrAgedOut()).isBetween(before, before + Rolling.MARKS_PER_ROUND + 1);
+    assertThat(overtaken.seenOrAgedOut()).isBetween(before, before + RECORDS_PER_ROUND);
   }
 
   @Test
