@@ -5,7 +5,7 @@
 #include "cuda/counters_api.h"
 #include "store/format.h"
 
-enum { BUFFER_BYTES = 8 << 20, SAMPLES_AT_ONCE = 160, OUT_OF_MEMORY = 8 };
+enum { BUFFER_BYTES = 8 << 20, SAMPLES_AT_ONCE = 300, OUT_OF_MEMORY = 8 };
 
 #define PERCENT ".avg.pct_of_peak_sustained_elapsed"
 

@@ -14,8 +14,8 @@
 #include "store/state.h"
 #include "store/status.h"
 
-/* CUPTI loses three samples wherever a batch is full, so a round is much shorter than a batch. */
-enum { MAX_DEVICES = 16, ROUND_MS = 10, LONGEST_SAMPLE_NS = 10 * COUNTER_INTERVAL_NS };
+/* CUPTI loses three samples wherever a batch is full, so a round is shorter than a batch. */
+enum { MAX_DEVICES = 16, ROUND_MS = 30, LONGEST_SAMPLE_NS = 10 * COUNTER_INTERVAL_NS };
 
 static const uint64_t START_WAIT_NS = 3 * NS_PER_S;
 

@@ -87,7 +87,7 @@ final class TorchBenchmark implements AutoCloseable {
             10 * rounds,
             on -> {
               contender.ask(what, on);
-              contender.ask("train", WARM_UP_MS);
+              contender.ask("train", 2 * WARM_UP_MS);
               return contender.ask("train", 150);
             });
     contender.ask(what, 1);

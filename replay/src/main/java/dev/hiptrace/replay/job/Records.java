@@ -39,8 +39,9 @@ public final class Records {
     return isTimed(record) ? Math.max(0, Math.min(record.endNs() - record.beginNs(), maxNs)) : 0;
   }
 
+  /** Never before the begin, even if damage has put that at the end of time. */
   public static long endNs(TimedRecord record) {
-    return record.beginNs() + durationNs(record);
+    return Math.max(record.beginNs(), record.beginNs() + durationNs(record));
   }
 
   /** A barrier only waits. */
