@@ -2,16 +2,23 @@ package dev.hiptrace.spark;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.function.Consumer;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 
-/** Times the data source on one core. Takes a scratch folder, and the records in each trace. */
+/**
+ * Times the data source with one task at a time. Takes a scratch folder, and the records in each
+ * trace.
+ */
 public final class DataSourceBenchmark {
   private static final int TRACES = 10;
   private static final int QUEUES = 4;
   private static final int LAUNCHES_PER_TASK = 1000;
   private static final int ROUNDS = Integer.getInteger("rounds", 3);
+
+  /** The CPU time is the whole JVM's, with its compilers and collector. */
+  private record Time(double wallSeconds, double cpuSeconds) {}
 
   private DataSourceBenchmark() {}
 
@@ -61,20 +68,33 @@ public final class DataSourceBenchmark {
   }
 
   private static void measure(String name, Path all, long records, Consumer<Dataset<Row>> query) {
-    double many = bestSeconds(all, query);
-    double one = bestSeconds(all.resolve("executor-0"), query);
+    Time many = best(all, query);
+    Time one = best(all.resolve("executor-0"), query);
+    double millions = TRACES * records / 1e6;
     System.out.printf(
-        "%-20s %5.1f million records/s; %d traces take %.1f times as long as one%n",
-        name, TRACES * records / many / 1e6, TRACES, many / one);
+        "%-20s %4.1f million records a second, %4.1f a second of CPU time;"
+            + " %d traces take %.1f times as long as one%n",
+        name,
+        millions / many.wallSeconds,
+        millions / many.cpuSeconds,
+        TRACES,
+        many.wallSeconds / one.wallSeconds);
   }
 
-  private static double bestSeconds(Path traces, Consumer<Dataset<Row>> query) {
-    long bestNs = Long.MAX_VALUE;
+  private static Time best(Path traces, Consumer<Dataset<Row>> query) {
+    long wallNs = Long.MAX_VALUE;
+    long cpuNs = Long.MAX_VALUE;
     for (int round = 0; round < ROUNDS; round++) {
+      Duration cpuBefore = cpuTime();
       long beginNs = System.nanoTime();
       query.accept(LocalSpark.read("ops", traces));
-      bestNs = Math.min(bestNs, System.nanoTime() - beginNs);
+      wallNs = Math.min(wallNs, System.nanoTime() - beginNs);
+      cpuNs = Math.min(cpuNs, cpuTime().minus(cpuBefore).toNanos());
     }
-    return bestNs / 1e9;
+    return new Time(wallNs / 1e9, cpuNs / 1e9);
+  }
+
+  private static Duration cpuTime() {
+    return ProcessHandle.current().info().totalCpuDuration().orElseThrow();
   }
 }

@@ -7,9 +7,12 @@ import java.util.Collection;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
+import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.catalyst.util.ArrayBasedMapData;
 import org.apache.spark.sql.catalyst.util.ArrayData;
 import org.apache.spark.sql.catalyst.util.GenericArrayData;
@@ -21,24 +24,19 @@ import org.jspecify.annotations.Nullable;
 
 /** Puts the schema's types and values into Spark's terms. */
 final class RowConverter {
-  private static final int MAX_REMEMBERED = 4096;
+  private static final Set<DataType> PRIMITIVE =
+      Set.of(DataTypes.LongType, DataTypes.DoubleType, DataTypes.BooleanType);
 
-  /** The columns whose values Spark cannot take as they are. */
-  private final int[] converted;
-
-  /** Names, ranges and contexts come again and again as the same objects, mostly in a row. */
-  private final IdentityHashMap<Object, Object> remembered = new IdentityHashMap<>();
-
-  private final @Nullable Object[] lastValues;
-  private final @Nullable Object[] lastResults;
+  /** For the columns whose values Spark cannot take as they are. */
+  private final ColumnConverter[] converters;
 
   RowConverter(Table table, List<String> columns) {
-    converted =
-        IntStream.range(0, columns.size())
-            .filter(i -> isReference(typeOf(table.column(columns.get(i)).type())))
-            .toArray();
-    lastValues = new Object[columns.size()];
-    lastResults = new Object[columns.size()];
+    List<DataType> types = columns.stream().map(name -> typeOf(table.column(name).type())).toList();
+    converters =
+        IntStream.range(0, types.size())
+            .filter(index -> !PRIMITIVE.contains(types.get(index)))
+            .mapToObj(index -> new ColumnConverter(index, types.get(index)))
+            .toArray(ColumnConverter[]::new);
   }
 
   static StructType schemaOf(Table table) {
@@ -61,31 +59,59 @@ final class RowConverter {
     };
   }
 
-  private static boolean isReference(DataType type) {
-    return !List.of(DataTypes.LongType, DataTypes.DoubleType, DataTypes.BooleanType).contains(type);
-  }
-
   /** The row keeps the array. */
-  @SuppressWarnings("ReferenceEquality") // An equal value only costs a look-up.
   InternalRow convert(@Nullable Object[] values) {
-    for (int column : converted) {
-      Object value = values[column];
-      if (value != null) {
-        if (value != lastValues[column]) {
-          lastValues[column] = value;
-          lastResults[column] = recall(value);
-        }
-        values[column] = lastResults[column];
-      }
+    for (ColumnConverter converter : converters) {
+      converter.convertIn(values);
     }
     return new GenericInternalRow(values);
   }
 
-  private Object recall(Object value) {
-    if (remembered.size() == MAX_REMEMBERED) {
-      remembered.clear();
+  /** Names, ranges and contexts come again and again as the same objects, mostly in a row. */
+  private static final class ColumnConverter {
+    private static final int MAX_REMEMBERED = 1024;
+
+    /** Shared among tasks, since each takes generating code. */
+    private static final Map<DataType, UnsafeProjection> PACKERS = new ConcurrentHashMap<>();
+
+    private final int index;
+    private final DataType type;
+    private final IdentityHashMap<Object, Object> remembered = new IdentityHashMap<>();
+    private @Nullable Object lastValue;
+    private @Nullable Object lastResult;
+
+    ColumnConverter(int index, DataType type) {
+      this.index = index;
+      this.type = type;
     }
-    return remembered.computeIfAbsent(value, RowConverter::toSpark);
+
+    @SuppressWarnings("ReferenceEquality") // An equal value only costs a look-up.
+    void convertIn(@Nullable Object[] values) {
+      Object value = values[index];
+      if (value != null) {
+        if (value != lastValue) {
+          if (remembered.size() == MAX_REMEMBERED) {
+            remembered.clear();
+          }
+          lastValue = value;
+          lastResult = remembered.computeIfAbsent(value, this::pack);
+        }
+        values[index] = lastResult;
+      }
+    }
+
+    /** Spark copies a packed map or array into each row at once, and any other item by item. */
+    private Object pack(Object value) {
+      Object plain = toSpark(value);
+      if (plain instanceof UTF8String) {
+        return plain;
+      }
+      UnsafeProjection packer =
+          PACKERS.computeIfAbsent(type, key -> UnsafeProjection.create(new DataType[] {key}));
+      synchronized (packer) {
+        return packer.apply(new GenericInternalRow(new Object[] {plain})).copy().get(0, type);
+      }
+    }
   }
 
   private static Object toSpark(Object value) {

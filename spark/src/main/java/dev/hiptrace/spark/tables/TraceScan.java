@@ -6,6 +6,9 @@ import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.broadcast.Broadcast;
+import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.connector.read.Batch;
 import org.apache.spark.sql.connector.read.InputPartition;
@@ -58,11 +61,12 @@ final class TraceScan implements Scan, Batch {
     }
   }
 
-  private record Readers(String table, List<String> columns, SerializableConfiguration hadoop)
+  private record Readers(
+      String table, List<String> columns, Broadcast<SerializableConfiguration> hadoop)
       implements PartitionReaderFactory {
     @Override
     public PartitionReader<InternalRow> createReader(InputPartition split) {
-      return new SplitReader((Split) split, table, columns, hadoop.value());
+      return new SplitReader((Split) split, table, columns, hadoop.value().value());
     }
   }
 
@@ -104,9 +108,11 @@ final class TraceScan implements Scan, Batch {
 
   @Override
   public PartitionReaderFactory createReaderFactory() {
+    // Otherwise each task would parse a thousand settings.
+    JavaSparkContext spark = new JavaSparkContext(SparkSession.active().sparkContext());
     return new Readers(
         query.table.name(),
         List.of(query.columns.fieldNames()),
-        new SerializableConfiguration(query.hadoop));
+        spark.broadcast(new SerializableConfiguration(query.hadoop)));
   }
 }
