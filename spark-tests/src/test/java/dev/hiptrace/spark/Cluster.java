@@ -61,6 +61,10 @@ final class Cluster implements AutoCloseable {
     settings().forEach(setting -> launch.addAll(List.of("--conf", setting)));
     launch.addAll(List.of("--class", "dev.hiptrace.sparkjob.Queries"));
     launch.add(Build.ROOT + "/spark-tests/job/target/job.jar");
+    try (Launches stored = new Launches(folder.resolve("stored"), 1, 1, 0)) {
+      stored.add("_Z5scalePfi", 1);
+      launch.add(stored.folder.toString());
+    }
     driver =
         new App(folder, launch)
             .untraced()

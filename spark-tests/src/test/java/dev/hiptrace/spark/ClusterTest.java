@@ -55,7 +55,7 @@ class ClusterTest {
   void spark4TagsEachOpAndLeavesFinishedCopiesThatTheDataSourceReads() throws IOException {
     try (Cluster cluster = new Cluster(Cluster.Setup.SPARK_4, folder)) {
       runQueries(cluster, EXECUTORS);
-      assertThat(stop(cluster)).contains("the data source opens");
+      assertThat(stop(cluster)).contains("the data source reads scale(float*, int)");
       checkTagsAndCallers(cluster);
       for (String executor : EXECUTORS) {
         Contents contents = Contents.of(copyOf(cluster, executor));

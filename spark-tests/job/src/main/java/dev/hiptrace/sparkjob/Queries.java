@@ -5,11 +5,15 @@ import java.util.concurrent.TimeoutException;
 import org.apache.spark.scheduler.SparkListener;
 import org.apache.spark.scheduler.SparkListenerJobStart;
 import org.apache.spark.scheduler.SparkListenerStageSubmitted;
+import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.api.java.UDF1;
 import org.apache.spark.sql.types.DataTypes;
 
-/** Runs three queries whose functions launch kernels, and then waits for the end of its input. */
+/**
+ * Runs three queries whose functions launch kernels, reads the trace that its argument names, and
+ * then waits for the end of its input.
+ */
 public final class Queries {
   private static final long LISTENER_WAIT_MS = 120_000;
 
@@ -48,8 +52,8 @@ public final class Queries {
       System.out.println("query " + (i + 1) + " has " + rows + " rows");
     }
     try {
-      spark.read().format("hiptrace").load("traces");
-      System.out.println("the data source opens");
+      Row op = spark.read().format("hiptrace").load(args[0]).select("name").first();
+      System.out.println("the data source reads " + op.getString(0));
     } catch (UnsupportedOperationException e) {
       System.out.println(e.getMessage());
     }
