@@ -1,6 +1,5 @@
 package dev.hiptrace.replay.report;
 
-
 import dev.hiptrace.replay.job.Filter;
 import dev.hiptrace.replay.job.Job;
 import dev.hiptrace.replay.job.TraceFolders;

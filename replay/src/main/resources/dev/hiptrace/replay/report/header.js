@@ -5,6 +5,9 @@
     goToSection(event.target.dataset.section);
   });
   d3.select("#simulated").attr("hidden", report.simulated ? null : "");
+  // An address may lead far from the caveats, and a part must not be taken for the whole there either.
+  const filters = report.caveats.find((caveat) => caveat.startsWith("Filtered"));
+  d3.select("#filtered").attr("hidden", filters ? null : "").attr("title", filters);
 
   const list = (id, lines) => d3.select(id).selectAll("li").data(lines).join("li").text(String);
   list("#processes", report.processes.map((process) => process.description));

@@ -287,6 +287,7 @@ class RecordedTrainingTest {
     assertThat(lengthNs(tab.detail("Time"))).isLessThanOrEqualTo(runNs);
     assertThat(tab.column("Ranges", "open")).isNotEmpty().allMatch(open -> lengthNs(open) <= runNs);
     assertThat(tab.text("#caveats")).doesNotContain("exit");
+    assertThat(tab.texts("nav span")).isEmpty();
   }
 
   @Test
@@ -314,6 +315,7 @@ class RecordedTrainingTest {
                 training.folder()));
 
     assertThat(tab.text("#caveats")).contains("Filtered", "--from", "--to");
+    assertThat(tab.texts("nav span")).containsExactly("filtered");
     assertThat(tab.texts("#figures dd")).startsWith(Units.time(lengthNs), Units.time(lengthNs));
     tab.click(tab.bar("stream", KERNEL));
     assertShows(tab, longest);
