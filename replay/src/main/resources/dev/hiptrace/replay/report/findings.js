@@ -8,8 +8,12 @@
     finding.target = bestOf(finding.targets);
   }
 
+  const gpusOf = d3.rollup(labelsOf({ lanes: ["stream"] }), (own) => [...new Set(own.map((label) => label.device))], (label) => label.process);
+  const onlyGpuOf = (process) => (gpusOf.get(process)?.length === 1 ? gpusOf.get(process)[0] : undefined);
+
+  /** Another process may have the same problem at another line, where the target does not reach. */
   function placeOfFinding({ processes, target }) {
-    const own = report.processes.flatMap(({ label }, process) => (processes.includes(label) ? [{ process }] : []));
+    const own = report.processes.flatMap(({ label }, process) => (processes.includes(label) ? [{ process, device: onlyGpuOf(process) }] : []));
     return placeOf([...own, ...labelsOf(target)]);
   }
 
