@@ -4,6 +4,7 @@
 
 #include "base/compiler_signal.h"
 #include "base/exit_gate.h"
+#include "jvm/feeders.h"
 #include "jvm/glimpses.h"
 #include "jvm/jvm.h"
 #include "jvm/stacks.h"
@@ -13,8 +14,12 @@
 #include "store/notices.h"
 #include "store/state.h"
 
-static const Pace USUAL_PACE = {.interval_ns = 4 * NS_PER_MS, .allowance_ns = 50 * NS_PER_MS};
+static const Pace USUAL_PACE = {.interval_ns = 4 * NS_PER_MS, .allowance_ns = 200 * NS_PER_MS};
 static const Pace PACE_IF_ALL_STOP = {.interval_ns = 20 * NS_PER_MS, .allowance_ns = 10 * NS_PER_MS};
+
+/* Many threads are likely to leave no CPU to spare, and each would gain little from the allowance. */
+enum { MANY_FEEDERS = 16 };
+static const uint64_t ALLOWANCE_WITH_MANY_NS = 25 * NS_PER_MS;
 
 /* How soon the sampler notices a window or a GPU call, when there has been none. */
 static const uint64_t POLL_NS = 20 * NS_PER_MS;
@@ -40,17 +45,20 @@ static bool may_sample(void) {
 }
 
 /* Returns how long to wait for the next. */
-static uint64_t run_round(JNIEnv* jni, Pace* pace) {
-  static uint64_t last_cpu_ns;
-  const uint64_t collections = gc_pauses_ended();
-  const uint64_t silence_ns = samples_take(jni);
+static uint64_t run_round(JNIEnv* jni, Pace* pace, uint64_t due_ns) {
+  static uint64_t last_cpu_ns, wait_ns = NS_PER_MS;
+  const uint64_t begin_ns = now_ns(), collections = gc_pauses_ended();
+  const uint64_t silence_ns = samples_take(jni, (Turn){due_ns, wait_ns});
   const uint64_t stall_ns = glimpses_take_stall_ns();
   /* This covers waking up too. A walk that had to wait for a collection is not to blame for that time. */
   const uint64_t cpu_ns = clock_ns(CLOCK_THREAD_CPUTIME_ID);
   const uint64_t cost_ns = cpu_ns - last_cpu_ns + (gc_pauses_ended() == collections ? stall_ns : 0);
   last_cpu_ns = cpu_ns;
-  const uint64_t wait_ns = pace_next_wait_ns(pace, cost_ns), rest_ns = pace_rest_ns(silence_ns);
-  return MAX(wait_ns, MIN(rest_ns, POLL_NS));
+  if (feeders_extent() > MANY_FEEDERS) pace->allowance_ns = MIN(pace->allowance_ns, ALLOWANCE_WITH_MANY_NS);
+  wait_ns = pace_next_wait_ns(pace, cost_ns);
+  wait_ns = MAX(wait_ns, MIN(pace_rest_ns(silence_ns), POLL_NS));
+  /* How long a round takes depends on where the threads were, so it must not put off the next. */
+  return wait_ns - (now_ns() - begin_ns) % wait_ns;
 }
 
 static void* serve(void* group) {
@@ -64,14 +72,16 @@ static void* serve(void* group) {
   glimpses_connect(jni);
   Pace pace = glimpses_stop_all_threads() ? PACE_IF_ALL_STOP : USUAL_PACE;
   samples_skip(jni);
+  uint64_t due_ns = now_ns();
   while (trace_is_open() && !is_stopped && exit_gate_enter()) {
     uint64_t wait_ns = POLL_NS;
     if (may_sample()) {
-      wait_ns = run_round(jni, &pace);
+      wait_ns = run_round(jni, &pace, due_ns);
     } else {
       samples_skip(jni);
     }
     exit_gate_leave();
+    due_ns = now_ns() + wait_ns;
     jvm_rest(wait_ns);
   }
   /* A dying JVM would wait for a thread in native code, and an exiting process must not be called into. */

@@ -42,19 +42,24 @@ typedef struct {
 
 static Trail trails[MAX_FEEDERS];
 static size_t next_feeder;
+static Turn turn;
 static uint64_t window_begin_ns, last_round_ns, busy_round_ns;
 /* No sample stands for time before the first, and no busy thread's for time before the second. */
 static uint64_t sampled_since_ns, busy_sampled_since_ns;
 
 static pthread_mutex_t writing = PTHREAD_MUTEX_INITIALIZER;
 
-/* The walk may have had to wait for the thread, which was then where the walk found it. So the time is taken after it.
- */
-static uint64_t write_sample(uint64_t id, const Glimpse* glimpse, uint64_t since_ns, uint64_t flags) {
+/* A walk may have to wait for a running thread, but never for a sleeping one. Counting that wait would favour what
+ * runs, so it counts only for the rounds that it has displaced. The thread was then where the walk found it. */
+static uint64_t time_of_look(uint64_t begin_ns) {
+  const uint64_t look_ns = now_ns() - begin_ns;
+  return begin_ns + look_ns - look_ns % turn.interval_ns;
+}
+
+static void write_sample(uint64_t id, const Glimpse* glimpse, uint64_t since_ns, uint64_t time_ns, uint64_t flags) {
   static Ring ring;
   const ThreadContext context = thread_context_seen(id, now_ns());
   pthread_mutex_lock(&writing);
-  const uint64_t time_ns = now_ns();
   flags |= context.flags | (glimpse->is_virtual ? FLAG_VIRTUAL_THREAD : 0);
   const uint64_t fields[] = {[FIELD_BEGIN_NS] = time_ns,
                              [FIELD_PATH] = glimpse->path.id,
@@ -75,7 +80,6 @@ static uint64_t write_sample(uint64_t id, const Glimpse* glimpse, uint64_t since
   }
   pthread_mutex_unlock(&writing);
   context_release(context.context);
-  return time_ns;
 }
 
 void samples_settle(void) {
@@ -85,7 +89,16 @@ void samples_settle(void) {
 
 static bool is_at_work(HostState state) { return state == HOST_RUNNING || state == HOST_NATIVE; }
 
+/* A sampler that is late often gets a CPU just because the thread has stopped using it. The wait that it then finds
+ * must not stand for that time. */
+static uint64_t crowded_out_ns(jthread thread, const Trail* trail, uint64_t time_ns) {
+  if (is_at_work(trail->glimpse.state) || !trail->cpu_ns || time_ns < turn.due_ns + NS_PER_MS) return 0;
+  const uint64_t cpu_ns = jvm_cpu_ns_of(thread);
+  return MIN(time_ns - MAX(turn.due_ns, trail->seen_ns), cpu_ns - MIN(cpu_ns, trail->cpu_ns));
+}
+
 static void look_at_feeder(JNIEnv* jni, Feeder* feeder, Trail* trail, Round* round) {
+  const uint64_t begin_ns = now_ns();
   const jthread thread = (*jni)->NewLocalRef(jni, feeder->thread);
   const uint64_t cpu_ns = thread && !trail->glimpse.is_virtual ? jvm_cpu_ns_of(thread) : 0;
   const bool has_moved = !cpu_ns || cpu_ns != trail->cpu_ns;
@@ -98,9 +111,12 @@ static void look_at_feeder(JNIEnv* jni, Feeder* feeder, Trail* trail, Round* rou
     if (has_ended && atomic_exchange(&feeder->is_adopted, false)) feeder_end(jni, feeder);
     return;
   }
-  trail->cpu_ns = trail->glimpse.is_virtual ? 0 : cpu_ns;
   const bool has_called = feeder->last_call_ns;
-  trail->seen_ns = write_sample(trail->id, &trail->glimpse, trail->seen_ns, has_called ? FLAG_FEEDS_GPU : 0);
+  const uint64_t time_ns = time_of_look(begin_ns);
+  const uint64_t since_ns = trail->seen_ns + (has_moved ? crowded_out_ns(thread, trail, time_ns) : 0);
+  trail->cpu_ns = trail->glimpse.is_virtual ? 0 : cpu_ns;
+  write_sample(trail->id, &trail->glimpse, since_ns, time_ns, has_called ? FLAG_FEEDS_GPU : 0);
+  trail->seen_ns = time_ns;
   if (trail->is_resting || !has_called) return;
   const HostState state = trail->glimpse.state;
   round->one_works |= has_moved && is_at_work(state);
@@ -154,7 +170,8 @@ static bool look_at_busy(JNIEnv* jni, Resident* resident) {
   if (!works || (id != resident->id && feeders_include(id))) return false;
   Glimpse glimpse;
   if (glimpse_take(jni, thread, &glimpse) && is_at_work(glimpse.state)) {
-    resident->seen_ns = write_sample(id, &glimpse, since_ns, 0);
+    resident->seen_ns = time_of_look(resident->seen_ns);
+    write_sample(id, &glimpse, since_ns, resident->seen_ns, 0);
   }
   return true;
 }
@@ -180,7 +197,8 @@ static void sample_busy(JNIEnv* jni, uint64_t time_ns, uint64_t rest_ns) {
   census_visit_busy(jni, visit_busy, BUSY_WALKS_PER_ROUND);
 }
 
-uint64_t samples_take(JNIEnv* jni) {
+uint64_t samples_take(JNIEnv* jni, Turn this_turn) {
+  turn = this_turn;
   const uint64_t call_ns = feeders_last_call_ns();
   window_begin_ns = status_get(STATUS_WINDOW_BEGIN_NS);
   sampled_since_ns = MAX(sampled_since_ns, window_begin_ns);
