@@ -117,7 +117,7 @@ static jint walk(jthread thread, bool is_off_its_carrier) {
 /* The JVM gives a state and a stack apart, so they belong together only if the state is the same on both sides. A
  * thread that goes in and out of native code is in the state that its stack shows. */
 bool glimpse_take(JNIEnv* jni, jthread thread, Glimpse* glimpse) {
-  const bool is_virtual = jvm_has_virtual_threads && (*jni)->IsVirtualThread(jni, thread);
+  const bool is_virtual = jvm_is_virtual(jni, thread);
   for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
     const jint before = jvm_state_of(thread);
     if (!(before & JVMTI_THREAD_STATE_ALIVE)) return false;

@@ -175,6 +175,10 @@ jint jvm_state_of(jthread thread) {
   return (*jvmti)->GetThreadState(jvmti, thread, &bits) ? 0 : bits;
 }
 
+bool jvm_is_virtual(JNIEnv* jni, jthread thread) {
+  return jvm_has_virtual_threads && (*jni)->IsVirtualThread(jni, thread);
+}
+
 uint64_t jvm_cpu_ns_of(jthread thread) {
   jlong cpu_ns;
   return (*jvmti)->GetThreadCpuTime(jvmti, thread, &cpu_ns) || cpu_ns < 0 ? 0 : (uint64_t)cpu_ns;

@@ -65,7 +65,10 @@ uint64_t jvm_id_of(JNIEnv* jni, jthread thread);
 /* JVMTI's bits for the thread's state; zero if the JVM cannot say. */
 jint jvm_state_of(jthread thread);
 
-/* Zero for a virtual thread, and if the JVM cannot say. */
+bool jvm_is_virtual(JNIEnv* jni, jthread thread);
+
+/* Zero if the JVM cannot say. Only for a platform thread: HotSpot crashes if a virtual one leaves its carrier just
+ * then. */
 uint64_t jvm_cpu_ns_of(jthread thread);
 
 /* The virtual thread that a platform thread carries, or else that thread itself. */

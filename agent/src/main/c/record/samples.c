@@ -100,7 +100,7 @@ static uint64_t crowded_out_ns(jthread thread, const Trail* trail, uint64_t time
 static void look_at_feeder(JNIEnv* jni, Feeder* feeder, Trail* trail, Round* round) {
   const uint64_t begin_ns = now_ns();
   const jthread thread = (*jni)->NewLocalRef(jni, feeder->thread);
-  const uint64_t cpu_ns = thread && !trail->glimpse.is_virtual ? jvm_cpu_ns_of(thread) : 0;
+  const uint64_t cpu_ns = thread && !jvm_is_virtual(jni, thread) ? jvm_cpu_ns_of(thread) : 0;
   const bool has_moved = !cpu_ns || cpu_ns != trail->cpu_ns;
   round->looks++;
   round->walks += has_moved;
@@ -114,7 +114,7 @@ static void look_at_feeder(JNIEnv* jni, Feeder* feeder, Trail* trail, Round* rou
   const bool has_called = feeder->last_call_ns;
   const uint64_t time_ns = time_of_look(begin_ns);
   const uint64_t since_ns = trail->seen_ns + (has_moved ? crowded_out_ns(thread, trail, time_ns) : 0);
-  trail->cpu_ns = trail->glimpse.is_virtual ? 0 : cpu_ns;
+  trail->cpu_ns = cpu_ns;
   write_sample(trail->id, &trail->glimpse, since_ns, time_ns, has_called ? FLAG_FEEDS_GPU : 0);
   trail->seen_ns = time_ns;
   if (trail->is_resting || !has_called) return;
