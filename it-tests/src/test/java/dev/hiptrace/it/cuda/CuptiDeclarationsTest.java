@@ -80,7 +80,7 @@ class CuptiDeclarationsTest {
         Output.of("nm", "-D", Sdk.release(release).resolve("lib/libcupti.so")).succeeded().stdout();
 
     assertThat(matches(sources, "dlsym\\(library, \"(\\w+)"))
-        .hasSize(hasCounters ? 41 : 23)
+        .hasSize(hasCounters ? 42 : 23)
         .isSubsetOf(matches(symbols, " T (\\w+)"));
   }
 
