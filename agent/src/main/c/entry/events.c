@@ -17,12 +17,12 @@ static void end(JNIEnv* jni, AppThread* ended) {
 
 static void JNICALL on_virtual_thread_end(jvmtiEnv* env, JNIEnv* jni, jthread thread) {
   AppThread* ended = jvm_thread_data();
-  if (ended && jvm_set_thread_data(NULL)) end(jni, ended);
+  if (ended && jvm_set_thread_data(jni, NULL)) end(jni, ended);
 }
 
 static void JNICALL on_thread_end(jvmtiEnv* env, JNIEnv* jni, jthread thread) {
   AppThread* ended = jvm_thread_data();
-  if (jvm_note_thread_end() && ended) end(jni, ended);
+  if (jvm_note_thread_end(jni) && ended) end(jni, ended);
   java_threads_note_end(jni);
 }
 

@@ -88,7 +88,7 @@ static CapturePath path_of(const Call* call) {
                                 call->fields[FIELD_FLAGS] & FLAG_PATH_EXACT};
   Caller caller;
   if (recorded.is_exact || settings.stacks == STACKS_OFF || !caller_find(&caller) || !caller.jni) return recorded;
-  const Path walked = stacks_walk(caller.jni, NULL, &caller.carrier->walks, 0);
+  const Path walked = stacks_walk_own(caller.jni, &caller.carrier->walks, 0);
   return (CapturePath){walked.id, !walked.truncated};
 }
 

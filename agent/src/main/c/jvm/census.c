@@ -75,8 +75,8 @@ static void list(JNIEnv* jni, uint64_t time_ns) {
   listed_ns = time_ns;
 }
 
-static void read_cpu(Resident* resident, uint64_t time_ns) {
-  const uint64_t cpu_ns = jvm_cpu_ns_of(resident->thread);
+static void read_cpu(JNIEnv* jni, Resident* resident, uint64_t time_ns) {
+  const uint64_t cpu_ns = jvm_cpu_ns_of(jni, resident->thread);
   const uint64_t used_ns = cpu_ns - MIN(cpu_ns, resident->cpu_ns);
   if (resident->read_ns && used_ns * BUSY_SHARE >= time_ns - resident->read_ns) {
     if (!resident->busy_ns) resident->busy_since_ns = resident->read_ns;
@@ -93,7 +93,7 @@ void census_update(JNIEnv* jni, uint64_t time_ns) {
   if (is_stale && time_ns - listed_ns >= LIST_EVERY_NS) list(jni, time_ns);
   for (size_t i = 0; i < MIN(count, READINGS_AT_ONCE); i++) {
     Resident* resident = &residents[next_to_read++ % count];
-    if (time_ns - resident->read_ns >= READ_EVERY_NS) read_cpu(resident, time_ns);
+    if (time_ns - resident->read_ns >= READ_EVERY_NS) read_cpu(jni, resident, time_ns);
   }
 }
 

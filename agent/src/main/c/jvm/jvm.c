@@ -149,6 +149,12 @@ void jvm_drop(JNIEnv* jni, jobject reference) {
   if (reference && !jvm_in_critical_region(jni)) (*jni)->DeleteLocalRef(jni, reference);
 }
 
+jthread jvm_self(void) {
+  jthread self = NULL;
+  if (jvm_has_virtual_threads && jvm_release < 23) (*jvmti)->GetCurrentThread(jvmti, &self);
+  return self;
+}
+
 /* Its address is the data of a thread that has ended. */
 static char ended;
 
@@ -157,9 +163,14 @@ void* jvm_thread_data(void) {
   return (*jvmti)->GetThreadLocalStorage(jvmti, NULL, &data) || data == &ended ? NULL : data;
 }
 
-bool jvm_set_thread_data(void* data) { return !(*jvmti)->SetThreadLocalStorage(jvmti, NULL, data); }
+bool jvm_set_thread_data(JNIEnv* jni, void* data) {
+  const jthread self = jvm_self();
+  const bool is_set = !(*jvmti)->SetThreadLocalStorage(jvmti, self, data);
+  jvm_drop(jni, self);
+  return is_set;
+}
 
-bool jvm_note_thread_end(void) { return jvm_set_thread_data(&ended); }
+bool jvm_note_thread_end(JNIEnv* jni) { return jvm_set_thread_data(jni, &ended); }
 
 JNIEnv* jvm_env_of(JNIEnv* jni, jthread thread) {
   const jlong address = (*jni)->GetLongField(jni, thread, address_field);
@@ -179,7 +190,9 @@ bool jvm_is_virtual(JNIEnv* jni, jthread thread) {
   return jvm_has_virtual_threads && (*jni)->IsVirtualThread(jni, thread);
 }
 
-uint64_t jvm_cpu_ns_of(jthread thread) {
+uint64_t jvm_cpu_ns_of(JNIEnv* jni, jthread thread) {
+  /* HotSpot crashes if it is asked about a virtual thread that leaves its carrier just then. */
+  if (jvm_is_virtual(jni, thread)) return 0;
   jlong cpu_ns;
   return (*jvmti)->GetThreadCpuTime(jvmti, thread, &cpu_ns) || cpu_ns < 0 ? 0 : (uint64_t)cpu_ns;
 }
@@ -192,15 +205,17 @@ jthread jvm_mounted_on(jthread thread) {
 ThreadIdentity jvm_identify_thread(JNIEnv* jni) {
   jthread thread;
   if ((*jni)->ExceptionCheck(jni) || (*jvmti)->GetCurrentThread(jvmti, &thread) || !thread) return (ThreadIdentity){0};
-  const ThreadIdentity identity = {jvm_id_of(jni, thread),
-                                   jvm_has_virtual_threads && (*jni)->IsVirtualThread(jni, thread)};
+  const ThreadIdentity identity = {jvm_id_of(jni, thread), jvm_is_virtual(jni, thread)};
   (*jni)->DeleteLocalRef(jni, thread);
   return identity;
 }
 
 void jvm_name_thread(JNIEnv* jni, char* name, size_t size) {
   jvmtiThreadInfo info;
-  if ((*jvmti)->GetThreadInfo(jvmti, NULL, &info)) return;
+  const jthread self = jvm_self();
+  const jvmtiError error = (*jvmti)->GetThreadInfo(jvmti, self, &info);
+  jvm_drop(jni, self);
+  if (error) return;
   jvm_standardize_text(info.name);
   snprintf(name, size, "%s", info.name);
   (*jvmti)->Deallocate(jvmti, (unsigned char*)info.name);

@@ -40,10 +40,10 @@ void jvm_drop(JNIEnv* jni, jobject reference);
 
 /* A pointer that moves with the current Java thread, virtual or not. Reading is safe in any state. */
 void* jvm_thread_data(void);
-bool jvm_set_thread_data(void* data);
+bool jvm_set_thread_data(JNIEnv* jni, void* data);
 
 /* Clears the current thread's data, and marks the thread as one that jvm_env_of passes over. */
-bool jvm_note_thread_end(void);
+bool jvm_note_thread_end(JNIEnv* jni);
 
 /* Returns null for a platform thread that has ended, or is about to. */
 JNIEnv* jvm_env_of(JNIEnv* jni, jthread thread);
@@ -65,11 +65,14 @@ uint64_t jvm_id_of(JNIEnv* jni, jthread thread);
 /* JVMTI's bits for the thread's state; zero if the JVM cannot say. */
 jint jvm_state_of(jthread thread);
 
+/* What to give JVMTI for the current thread; pass it to jvm_drop afterwards. Null would mean the same, but before JDK
+ * 23 the JVM then stops all virtual threads from coming and going, and waits for that in steps of 10 ms. */
+jthread jvm_self(void);
+
 bool jvm_is_virtual(JNIEnv* jni, jthread thread);
 
-/* Zero if the JVM cannot say. Only for a platform thread: HotSpot crashes if a virtual one leaves its carrier just
- * then. */
-uint64_t jvm_cpu_ns_of(jthread thread);
+/* Zero for a virtual thread, and if the JVM cannot say. */
+uint64_t jvm_cpu_ns_of(JNIEnv* jni, jthread thread);
 
 /* The virtual thread that a platform thread carries, or else that thread itself. */
 jthread jvm_mounted_on(jthread thread);

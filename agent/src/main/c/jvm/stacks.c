@@ -183,3 +183,10 @@ SOME_CALLS Path stacks_walk(JNIEnv* jni, jthread thread, WalkCache* cache, unsig
   }
   return (Path){.truncated = true};
 }
+
+Path stacks_walk_own(JNIEnv* jni, WalkCache* cache, unsigned skipped) {
+  const jthread self = jvm_self();
+  const Path path = stacks_walk(jni, self, cache, skipped);
+  jvm_drop(jni, self);
+  return path;
+}

@@ -40,8 +40,11 @@ void stacks_class_will_change(void);
 /* Changes with each of those. The agent's own changes keep every line as it was. */
 uint64_t stacks_last_foreign_change(void);
 
-/* `thread` is null for the current one. `skipped` counts innermost frames of the application's to leave out. */
+/* `skipped` counts innermost frames of the application's to leave out. */
 Path stacks_walk(JNIEnv* jni, jthread thread, WalkCache* cache, unsigned skipped);
+
+/* The same for the current thread. */
+Path stacks_walk_own(JNIEnv* jni, WalkCache* cache, unsigned skipped);
 
 /* The path of the frames that the caller has just put in `walked`, for a thread that cannot be walked twice. */
 Path stacks_resolve(JNIEnv* jni, WalkCache* cache, jint count);

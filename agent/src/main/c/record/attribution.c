@@ -131,7 +131,7 @@ FEW_CALLS static Attribution walk(const Caller* caller, const Question* question
   Memo* memo = &caller->carrier->memo;
   const uint64_t time_ns = question->time_ns;
   const bool is_spot_check = stack && (stack->is_scoped || memo->calls_since_walk >= SPOT_CHECK_CALLS);
-  const Path path = stacks_walk(caller->jni, NULL, &caller->carrier->walks, question->skipped);
+  const Path path = stacks_walk_own(caller->jni, &caller->carrier->walks, question->skipped);
   const bool is_scoped = path.app_frames == (caller->thread->chain & CHAIN_DEPTH_MASK);
   const uint64_t key = chain_key_of(caller, question->salt);
   remember_chain(find_chain(memo, key, time_ns), key, path.id);

@@ -91,16 +91,16 @@ static bool is_at_work(HostState state) { return state == HOST_RUNNING || state 
 
 /* A sampler that is late often gets a CPU just because the thread has stopped using it. The wait that it then finds
  * must not stand for that time. */
-static uint64_t crowded_out_ns(jthread thread, const Trail* trail, uint64_t time_ns) {
+static uint64_t crowded_out_ns(JNIEnv* jni, jthread thread, const Trail* trail, uint64_t time_ns) {
   if (is_at_work(trail->glimpse.state) || !trail->cpu_ns || time_ns < turn.due_ns + NS_PER_MS) return 0;
-  const uint64_t cpu_ns = jvm_cpu_ns_of(thread);
+  const uint64_t cpu_ns = jvm_cpu_ns_of(jni, thread);
   return MIN(time_ns - MAX(turn.due_ns, trail->seen_ns), cpu_ns - MIN(cpu_ns, trail->cpu_ns));
 }
 
 static void look_at_feeder(JNIEnv* jni, Feeder* feeder, Trail* trail, Round* round) {
   const uint64_t begin_ns = now_ns();
   const jthread thread = (*jni)->NewLocalRef(jni, feeder->thread);
-  const uint64_t cpu_ns = thread && !jvm_is_virtual(jni, thread) ? jvm_cpu_ns_of(thread) : 0;
+  const uint64_t cpu_ns = thread ? jvm_cpu_ns_of(jni, thread) : 0;
   const bool has_moved = !cpu_ns || cpu_ns != trail->cpu_ns;
   round->looks++;
   round->walks += has_moved;
@@ -113,7 +113,7 @@ static void look_at_feeder(JNIEnv* jni, Feeder* feeder, Trail* trail, Round* rou
   }
   const bool has_called = feeder->last_call_ns;
   const uint64_t time_ns = time_of_look(begin_ns);
-  const uint64_t since_ns = trail->seen_ns + (has_moved ? crowded_out_ns(thread, trail, time_ns) : 0);
+  const uint64_t since_ns = trail->seen_ns + (has_moved ? crowded_out_ns(jni, thread, trail, time_ns) : 0);
   trail->cpu_ns = cpu_ns;
   write_sample(trail->id, &trail->glimpse, since_ns, time_ns, has_called ? FLAG_FEEDS_GPU : 0);
   trail->seen_ns = time_ns;
@@ -159,7 +159,7 @@ static bool look_at_busy(JNIEnv* jni, Resident* resident) {
   const uint64_t since_ns = MAX(MAX(resident->seen_ns, resident->busy_since_ns), busy_sampled_since_ns);
   resident->seen_ns = now_ns();
   if (feeders_include(resident->id)) return false;
-  const uint64_t cpu_ns = jvm_cpu_ns_of(resident->thread);
+  const uint64_t cpu_ns = jvm_cpu_ns_of(jni, resident->thread);
   const bool has_moved = cpu_ns != resident->seen_cpu_ns;
   resident->seen_cpu_ns = cpu_ns;
   const jthread thread = has_moved ? jvm_mounted_on(resident->thread) : resident->thread;

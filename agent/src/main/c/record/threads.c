@@ -64,7 +64,7 @@ void threads_visit(void (*visit)(AppThread* thread)) {
 AppThread* java_thread(JNIEnv* jni) {
   AppThread* thread = jvm_thread_data();
   if (thread || !(thread = thread_create(jvm_identify_thread(jni)))) return thread;
-  if (jvm_set_thread_data(thread)) return thread;
+  if (jvm_set_thread_data(jni, thread)) return thread;
   thread_free(thread);
   return NULL;
 }
