@@ -52,7 +52,7 @@ public final class Poses {
     }
   }
 
-  private static ThreadFactory virtualThreads() throws ReflectiveOperationException {
+  static ThreadFactory virtualThreads() throws ReflectiveOperationException {
     Object builder = Thread.class.getMethod("ofVirtual").invoke(null);
     return (ThreadFactory)
         Class.forName("java.lang.Thread$Builder").getMethod("factory").invoke(builder);

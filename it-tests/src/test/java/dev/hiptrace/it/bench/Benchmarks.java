@@ -29,6 +29,7 @@ public final class Benchmarks {
     all.put("deep", CallCosts::ofDeepCall);
     all.put("launch", CallCosts::ofLaunch);
     all.put("context", ContextCosts::ofContextsAndHandOvers);
+    all.put("virtual", ContextCosts::ofVirtualThreads);
     all.put("learning", Starts::whileLearning);
     all.put("threads", Benchmarks::threads);
     all.put("samples", SamplingCosts::withManyThreads);
@@ -42,7 +43,9 @@ public final class Benchmarks {
     all.put("memory", Benchmarks::memory);
     if (!all.keySet().containsAll(List.of(names))) {
       System.err.println(
-          "dev: the benchmarks are " + String.join(", ", all.keySet()) + " and read");
+          "dev: the benchmarks are "
+              + String.join(", ", all.keySet())
+              + ", read, report and spark");
       System.exit(2);
     }
     System.out.println(

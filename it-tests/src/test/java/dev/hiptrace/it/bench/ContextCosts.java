@@ -4,15 +4,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hiptrace.it.bench.ContextLoop.Step;
 import dev.hiptrace.it.harness.App;
+import dev.hiptrace.it.harness.Build;
+import dev.hiptrace.it.samples.ShortLives;
 import dev.hiptrace.trace.Lost;
 import dev.hiptrace.trace.Mark;
 import dev.hiptrace.trace.Trace;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 
-/** What a context costs, and what it costs to hand one to a pool. */
+/** What a context costs, and what it costs to hand one to a pool or a virtual thread. */
 final class ContextCosts {
   private ContextCosts() {}
 
@@ -33,6 +36,29 @@ final class ContextCosts {
     added.apply(Step.SUBMIT).print("added to ThreadPoolExecutor.submit, ns (target 150)");
     added.apply(Step.FORK_JOIN).print("added to ForkJoinPool.execute, ns (target 150)");
     added.apply(Step.FUTURE).print("added to CompletableFuture.runAsync, ns (target 150)");
+  }
+
+  static void ofVirtualThreads() {
+    for (int release : List.of(21, 25)) {
+      Map<String, Sample> us =
+          Sample.interleave(
+              Map.of(
+                  "untraced", () -> requestUs(release, false),
+                  "hiptrace", () -> requestUs(release, true)));
+      us.get("untraced")
+          .print("a request on a new virtual thread, JDK " + release + ", untraced, us");
+      us.get("hiptrace").minus(us.get("untraced")).print("added, us");
+    }
+  }
+
+  private static double requestUs(int release, boolean traced) {
+    try (Scratch scratch = Scratch.create()) {
+      App app =
+          App.of(scratch.folder(), ShortLives.class, 500_000)
+              .jdk(release)
+              .flags("-Djni.library=" + Build.library("portable", "portable"));
+      return Scratch.numbers((traced ? app : app.untraced()).run())[0];
+    }
   }
 
   private static Sample column(List<double[]> runs, Step step) {

@@ -5,9 +5,11 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 
 import com.acme.torch.Hoarding;
 import com.acme.torch.Main;
+import com.acme.torch.Requests;
 import dev.hiptrace.it.harness.Build;
 import dev.hiptrace.it.harness.Recorded;
 import dev.hiptrace.it.harness.Running;
+import dev.hiptrace.trace.GpuOp;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -26,6 +28,7 @@ class TorchCheck {
   private static final String GRAPH = "graph-" + TorchTraces.REPLAYS;
 
   private static final String HOARDING = "hoarding";
+  private static final String REQUESTS = "requests";
 
   /** The long training outlasts the budget for walks, and the count of queries. */
   private static final List<String> WORKLOADS = List.of("train-10", "train-100", GRAPH, "nvtx-3");
@@ -46,6 +49,8 @@ class TorchCheck {
     }
     Path hoarding = Files.createDirectories(traces.resolve(HOARDING));
     RUNNING.put(HOARDING, new Running(GpuHost.java(hoarding, "", Hoarding.class)));
+    Path requests = Files.createDirectories(traces.resolve(REQUESTS));
+    RUNNING.put(REQUESTS, new Running(GpuHost.java(requests, "", Requests.class)));
     traced = new Contender(Setup.parse("hiptrace"), TorchLoops.class, Contender.FOUR_CORES);
     profiled = new Contender(Setup.parse("profiler"), TorchLoops.class, Contender.FOUR_CORES);
   }
@@ -99,6 +104,27 @@ class TorchCheck {
     assertThat(Build.hiptrace("findings", trace(HOARDING).trace().folder()).succeeded().stdout())
         .containsPattern("1\\. .*\\[growing-memory]")
         .containsPattern("more each second\\. .*the real owner may be another");
+  }
+
+  @Test
+  void aRequestHasItsWholeStepWithBackwardAndTheSlowOneIsNamed() {
+    Recorded run = trace(REQUESTS);
+    List<GpuOp> tagged = run.kernels().stream().filter(op -> !op.context().isEmpty()).toList();
+    Map<String, Long> kernels = GpuHost.count(tagged, op -> op.context().get("request"));
+    String summary =
+        Build.hiptrace("summary", "--by", "request", "--top", "1", run.trace().folder())
+            .succeeded()
+            .stdout();
+    System.out.println(summary);
+
+    assertThat(kernels).hasSize(Requests.COUNT);
+    assertThat(kernels.values()).containsOnly(kernels.get("r0"));
+    assertThat(tagged).anyMatch(GpuOp::forWaitingThread);
+    assertThat(run.kernels())
+        .filteredOn(op -> op.beginNs() >= tagged.getFirst().beginNs())
+        .hasSameSizeAs(tagged);
+    assertThat(summary)
+        .containsPattern("r" + Requests.SLOW + " +host code: sleeping at Requests.serve");
   }
 
   @Test

@@ -19,6 +19,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
@@ -26,6 +27,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What samples say about threads whose states are known, on each JDK. */
 class SamplerTest {
@@ -112,6 +114,24 @@ class SamplerTest {
         .isEqualTo(release < 16 || (release == 21 && virtual));
     assertThat(output.stdout()).doesNotContain("WARNING", "Warning");
     assertThat(run.losses()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {21, 25})
+  void virtualThreadsMayLeaveTheirCarriersAndEndWhileTheyAreSampled(int release) {
+    int requests = 30_000;
+    Recorded run =
+        App.of(folder, ShortLives.class, requests)
+            .jdk(release)
+            .flags("-Djni.library=" + Build.library("portable", "portable"))
+            .trace();
+
+    assertThat(run.calls("hipSetDevice").stream().map(call -> call.context().get("request")))
+        .filteredOn(Objects::nonNull)
+        .hasSize(requests)
+        .doesNotHaveDuplicates();
+    assertThat(run.all(HostSample.class))
+        .anyMatch(sample -> sample.thread().orElseThrow().startsWith("virtual-"));
   }
 
   /** All its threads are alive at once. */
