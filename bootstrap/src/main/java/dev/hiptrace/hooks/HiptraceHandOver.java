@@ -70,7 +70,19 @@ public final class HiptraceHandOver {
             ? HiptraceTags.NONE
             : claim(task, System.identityHashCode(pool));
     HiptraceTagStack stack = HiptraceTagStack.current();
+    stack.hasBegunPooled = true;
     stack.beginTask(tags.isEmpty() ? stack.tags() : tags);
+  }
+
+  /**
+   * For a worker that got its task from the JDK's unchanged code. A thread that has tags is no such
+   * worker, but one that runs a task which the pool has turned away.
+   */
+  public static void beginPooledIfMissed(Object pool, @Nullable Object task) {
+    HiptraceTagStack stack = HiptraceTagStack.current();
+    if (!stack.hasBegunPooled && stack.tags().isEmpty()) {
+      beginPooled(pool, task);
+    }
   }
 
   /** Ends the task that one of the methods named {@code begin} has begun. */

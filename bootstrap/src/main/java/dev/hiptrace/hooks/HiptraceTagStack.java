@@ -39,6 +39,9 @@ final class HiptraceTagStack {
   /** The next fork-join task is not from a queue, but is called like a method. */
   boolean isInvoking;
 
+  /** It is a pool's worker, and gets its tasks from the changed code. */
+  boolean hasBegunPooled;
+
   private final long threadId;
   private final HiptraceTagWords words = new HiptraceTagWords();
   private @Nullable HiptraceTag top;

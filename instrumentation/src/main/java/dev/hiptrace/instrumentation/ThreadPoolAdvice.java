@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * {@code ThreadPoolExecutor}, scheduled or not. A worker that is already running stays in the old
  * code of its loop for good, so a task is taken to last from one call of {@code getTask} to the
- * next.
+ * next. An idle one is even inside the old {@code getTask}, so its next task is first seen in
+ * {@code beforeExecute}.
  */
 final class ThreadPoolAdvice {
   private static final String POOL = "java.util.concurrent.ThreadPoolExecutor";
@@ -32,6 +33,7 @@ final class ThreadPoolAdvice {
         new Advised(SCHEDULED, named("delayedExecute"), Schedule.class),
         new Advised(POOL + "$Worker", named("run"), FirstTask.class),
         new Advised(POOL, named("getTask"), NextTask.class),
+        new Advised(POOL, named("beforeExecute"), MissedTask.class),
         new Advised(POOL, named("processWorkerExit"), LastTask.class),
         new Advised(POOL, named("reject"), Reject.class),
         new Advised(POOL + "$DiscardOldestPolicy", named("rejectedExecution"), Discard.class),
@@ -106,6 +108,15 @@ final class ThreadPoolAdvice {
     @Advice.OnMethodExit(suppress = Throwable.class)
     static void exit(@Advice.This Object pool, @Advice.Return @Nullable Object task) {
       HiptraceHandOver.beginPooled(pool, task);
+    }
+  }
+
+  static final class MissedTask {
+    private MissedTask() {}
+
+    @Advice.OnMethodEnter(suppress = Throwable.class)
+    static void enter(@Advice.This Object pool, @Advice.Argument(1) @Nullable Object task) {
+      HiptraceHandOver.beginPooledIfMissed(pool, task);
     }
   }
 

@@ -10,10 +10,12 @@ import static java.util.concurrent.TimeUnit.MINUTES;
 import dev.hiptrace.Hiptrace;
 import java.util.ArrayDeque;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.Future;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.RejectedExecutionException;
@@ -27,8 +29,32 @@ import java.util.concurrent.ThreadPoolExecutor;
 final class Pools {
   private Pools() {}
 
-  /** It must come before any context, so that the worker runs the JDK's unchanged loop. */
-  static void withAnOldWorker() throws Exception {
+  /** It must come before any context, so that the workers run the JDK's unchanged code. */
+  static void withOldWorkers() throws Exception {
+    List<ExecutorService> idle =
+        Arrays.asList(
+            Executors.newFixedThreadPool(1),
+            Executors.newCachedThreadPool(),
+            Executors.newScheduledThreadPool(1),
+            new ForkJoinPool(1));
+    for (ExecutorService pool : idle) {
+      awaitWaiting(pool.submit(Thread::currentThread).get());
+    }
+    withABusyOldWorker();
+    for (ExecutorService pool : idle) {
+      during("idle", () -> pool.submit(task("idle old worker", "idle"))).get();
+      pool.execute(task("after an idle old worker's task", null));
+      finish(pool);
+    }
+  }
+
+  private static void awaitWaiting(Thread worker) throws InterruptedException {
+    while (worker.getState() == Thread.State.RUNNABLE) {
+      Thread.sleep(1);
+    }
+  }
+
+  private static void withABusyOldWorker() throws Exception {
     ExecutorService pool = Executors.newFixedThreadPool(1);
     pool.submit(() -> Hiptrace.context("request", "never closed")).get();
     pool.execute(task("after the first context", null));

@@ -21,7 +21,7 @@ public final class Tagged {
   private Tagged() {}
 
   public static void main(String[] arguments) throws Exception {
-    Pools.withAnOldWorker();
+    Pools.withOldWorkers();
     Pools.all();
     Forks.all();
     nesting();
