@@ -68,7 +68,9 @@ class TracerCostTest {
     }
     String sentence =
         "Tracing added about 700 us to the calling threads, by an estimate"
-            + (overstates ? "; idle time is overstated by up to that much." : ".");
+            + (overstates
+                ? "; idle time may be overstated by that much, or three times as much under PyTorch."
+                : ".");
 
     assertThat(Output.ok("summary", folder).out()).contains(sentence);
     assertThat(Output.report(folder, scratch).get(overstates ? "caveats" : "remarks").toString())

@@ -79,6 +79,8 @@ public final class Remarks {
             "Tracing added about %s to the calling threads, by an estimate%s."
                 .formatted(
                     Units.time(cost.addedNs()),
-                    cost.overstatesIdle() ? "; idle time is overstated by up to that much" : ""));
+                    cost.overstatesIdle()
+                        ? "; idle time may be overstated by that much, or three times as much under PyTorch"
+                        : ""));
   }
 }
