@@ -79,6 +79,24 @@ class IdleTimeTest {
   }
 
   @Test
+  void eachCallInAGapGetsItsOwnTime() throws IOException {
+    record(
+        10,
+        (app, _) -> {
+          spend(app, RUNNING, 1, MAIN);
+          app.at(MAIN, "app.Main.load:7").call("hipModuleLoadData other", 30 * MS, _ -> {});
+          for (int i = 0; i < 4; i++) {
+            app.at(MAIN, "app.Main.pin:8").call("hipHostRegister other", 10 * MS, _ -> {});
+          }
+        });
+    JsonNode stacks = Output.ok("summary", "--format", "json", folder).json().at("/idle/stacks");
+
+    assertThat(stacks.valueStream().map(row -> row.get("line").asText() + " " + row.get("ns")))
+        .startsWith("app.Main.pin:8 " + 400 * MS, "app.Main.load:7 " + 300 * MS);
+    assertThat(findings().getFirst().toString()).contains("mostly in hipHostRegister");
+  }
+
+  @Test
   void namesComputingSleepAndIoByTheirShares() throws IOException {
     List<JsonNode> findings =
         findings(

@@ -1,7 +1,6 @@
 package dev.hiptrace.replay.idle;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.hiptrace.replay.job.Origin;
 import dev.hiptrace.replay.measure.BusyTime;
@@ -21,11 +20,10 @@ public final class IdleGap {
   private final long beginNs;
   private final long endNs;
   private final long[] causeNs = new long[CAUSES.size()];
+  private final GapCalls calls = new GapCalls();
   private Origin endedBy = Origin.UNKNOWN;
   private long threadId;
   private long launchNs;
-  private @Nullable IdleStack longestSync;
-  private @Nullable IdleStack longestOtherCall;
   private @Nullable GapGroup group;
 
   IdleGap(int device, BusyTime.Gap gap) {
@@ -64,12 +62,7 @@ public final class IdleGap {
 
   /** The call in which most of this cause's time went, or empty. */
   public String longestCall(Cause cause) {
-    IdleStack call = longest(cause);
-    return call == null ? "" : call.activity();
-  }
-
-  private @Nullable IdleStack longest(Cause cause) {
-    return cause == Cause.SYNC ? longestSync : cause == Cause.RUNTIME ? longestOtherCall : null;
+    return calls.longest(cause).map(IdleStack::activity).orElse("");
   }
 
   /** Those that took any time. They add up to the gap. */
@@ -97,10 +90,14 @@ public final class IdleGap {
   Stream<IdleStack> measuredStacks() {
     return CAUSES.stream()
         .filter(cause -> (cause.isInCall() || cause.stopsAllThreads()) && ns(cause) > 0)
-        .map(
-            cause ->
-                requireNonNullElse(longest(cause), new IdleStack(endedBy, cause, cause.words(), 0))
-                    .withNs(ns(cause)));
+        .flatMap(cause -> stacksOf(cause).stream());
+  }
+
+  private List<IdleStack> stacksOf(Cause cause) {
+    List<IdleStack> inCalls = calls.divide(cause, ns(cause));
+    return inCalls.isEmpty()
+        ? List.of(new IdleStack(endedBy, cause, cause.words(), ns(cause)))
+        : inCalls;
   }
 
   private long ns(Cause cause) {
@@ -138,14 +135,8 @@ public final class IdleGap {
   }
 
   void noteCall(Cause cause, String name, Origin caller, long ns) {
-    IdleStack known = longest(cause);
-    if (name.isEmpty() || ns <= (known == null ? 0 : known.ns())) {
-      return;
-    }
-    if (cause == Cause.SYNC) {
-      longestSync = new IdleStack(caller, cause, name, ns);
-    } else {
-      longestOtherCall = new IdleStack(caller, cause, name, ns);
+    if (!name.isEmpty() && ns > 0) {
+      calls.add(new IdleStack(caller, cause, name, ns));
     }
   }
 
