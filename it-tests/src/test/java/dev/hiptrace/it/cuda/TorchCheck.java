@@ -120,9 +120,9 @@ class TorchCheck {
     assertThat(kernels).hasSize(Requests.COUNT);
     assertThat(kernels.values()).containsOnly(kernels.get("r0"));
     assertThat(tagged).anyMatch(GpuOp::forWaitingThread);
-    assertThat(run.kernels())
-        .filteredOn(op -> op.beginNs() >= tagged.getFirst().beginNs())
-        .hasSameSizeAs(tagged);
+    long firstNs = tagged.stream().mapToLong(GpuOp::beginNs).min().orElseThrow();
+    assertThat(run.kernels().stream().filter(op -> op.beginNs() >= firstNs).count())
+        .isEqualTo(tagged.size());
     assertThat(summary)
         .containsPattern("r" + Requests.SLOW + " +host code: sleeping at Requests.serve");
   }
