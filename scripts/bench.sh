@@ -12,7 +12,8 @@ scratch=$(mktemp -d -p "$root/target")
 trap 'rm -rf "$scratch"' EXIT
 if [[ " ${*:-read} " == *" read "* ]]; then
   # shellcheck disable=SC2086
-  java -cp "$dist/lib/cli/*:$root/replay/target/test-classes:$root/trace-format/target/test-classes" \
+  java -Dhiptrace="$dist/bin/hiptrace" -Dcounters="${COUNTERS:-false}" \
+    -cp "$dist/lib/cli/*:$root/replay/target/test-classes:$root/trace-format/target/test-classes" \
     dev.hiptrace.replay.ReplayBenchmark "$scratch" 100 ${COMMANDS-summary}
 fi
 if [[ " ${*:-report} " == *" report "* ]]; then

@@ -20,7 +20,8 @@ import java.util.stream.Stream;
 /**
  * Runs each command on a made-up trace, in a JVM of its own with one core and a 512 MB heap. Times
  * include the JVM's start. Arguments: a scratch folder, the millions of records, and optionally the
- * commands to run. {@code -Dcounters=true} adds samples of the GPUs' counters.
+ * commands to run. {@code -Dhiptrace} names the launcher, and {@code -Dcounters=true} adds samples
+ * of the GPUs' counters.
  */
 public final class ReplayBenchmark {
   private static final int PATHS = 500;
@@ -47,11 +48,13 @@ public final class ReplayBenchmark {
           "top TRACE",
           "metrics TRACE",
           "export --format collapsed --output OUT TRACE",
+          "export --format collapsed --idle --output OUT TRACE",
           "replay --format jsonl TRACE",
           "replay TRACE",
           "export --format csv --output OUT TRACE",
           "export --format perfetto --output OUT TRACE",
-          "export --format sqlite --output OUT TRACE");
+          "export --format sqlite --output OUT TRACE",
+          "export --format chronicle --output OUT TRACE");
 
   private ReplayBenchmark() {}
 
@@ -118,28 +121,18 @@ public final class ReplayBenchmark {
 
   private static void run(String command, Path scratch, long records) throws Exception {
     Path output = scratch.resolve("output");
-    String java = ProcessHandle.current().info().command().orElseThrow();
+    String lastCore = Integer.toString(Runtime.getRuntime().availableProcessors() - 1);
     List<String> words =
-        new ArrayList<>(
-            List.of(
-                "taskset",
-                "-c",
-                "" + (Runtime.getRuntime().availableProcessors() - 1),
-                java,
-                "-Xmx512m"));
-    words.addAll(
-        List.of(
-            "--enable-native-access=ALL-UNNAMED",
-            "-cp",
-            System.getProperty("java.class.path"),
-            Main.class.getName()));
+        new ArrayList<>(List.of("taskset", "-c", lastCore, System.getProperty("hiptrace")));
     Map<String, Path> places = Map.of("TRACE", scratch.resolve("trace"), "OUT", output);
     Stream.of(command.split(" ", -1))
         .map(word -> places.getOrDefault(word, Path.of(word)).toString())
         .forEach(words::add);
     long startNs = System.nanoTime();
     double cpuBefore = childrensCpuSeconds();
-    Process process = new ProcessBuilder(words).redirectOutput(Redirect.DISCARD).start();
+    ProcessBuilder builder = new ProcessBuilder(words).redirectOutput(Redirect.DISCARD);
+    builder.environment().put("HIPTRACE_JAVA_OPTS", "-Xmx512m");
+    Process process = builder.start();
     String messages = new String(process.getErrorStream().readAllBytes(), UTF_8);
     if (process.waitFor() != 0) {
       throw new IllegalStateException(command + " failed: " + messages);
