@@ -24,7 +24,8 @@ public final class Spells {
         int on = (pair + half) % 2;
         ns[on] = spell.stepNs(on);
       }
-      percents[pair] = 100 * (ns[1] / ns[0] - 1);
+      // The mean of plain ratios would rise with the noise, even if samples cost nothing.
+      percents[pair] = 100 * Math.log(ns[1] / ns[0]);
     }
     double mean = Arrays.stream(percents).sum() / pairs;
     double squares = Arrays.stream(percents).map(one -> (one - mean) * (one - mean)).sum();
