@@ -34,6 +34,7 @@ class NativeWorkersTest {
     run =
         App.of(folder, Delegating.class, arguments)
             .jdk(release)
+            .withPriority()
             .flags(
                 "-Xcheck:jni",
                 "-Dengine=" + Build.library("engine", "engine"),

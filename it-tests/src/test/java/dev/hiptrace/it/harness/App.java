@@ -79,6 +79,14 @@ public final class App {
     return this;
   }
 
+  /**
+   * For what holds only while the program's threads get a CPU when they need one. Other tests run
+   * beside it. Without root this has no effect.
+   */
+  public App withPriority() {
+    return through("nice", "-n", "-15");
+  }
+
   public App untraced() {
     return agent(null);
   }

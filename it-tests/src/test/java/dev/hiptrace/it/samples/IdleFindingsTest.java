@@ -24,7 +24,7 @@ class IdleFindingsTest {
   @TempDir Path folder;
 
   private Recorded run(String program, String options) {
-    return App.of(folder, Starvers.class, program).options(options).trace();
+    return App.of(folder, Starvers.class, program).options(options).withPriority().trace();
   }
 
   private List<JsonNode> findings(String... rules) throws IOException {
